@@ -94,13 +94,16 @@ function timeQuery(contestants, { sql, numbered, rows, cap, overrides, rounds, c
 }
 
 // How many times as long a query takes when its connection masks columns that the query does not read.
-export async function maskingCost(contestants, { maskedColumns, ...options }) {
+export async function maskingCost(contestants, { maskedColumns, connection, delayMs, ...options }) {
   const ratios = new Map();
-  for (const plain of contestants) {
-    const masked = { ...plain, start: () => plain.start({ overrides: { masked_columns: maskedColumns } }) };
-    const times = await timeQuery([plain, masked], options);
-    ratios.set(plain, times.get(masked) / times.get(plain));
-  }
+  await throughRelay(connection, delayMs, async ({ settings }) => {
+    for (const plain of contestants) {
+      const overrides = { ...settings, masked_columns: maskedColumns };
+      const masked = { ...plain, start: () => plain.start({ overrides }) };
+      const times = await timeQuery([plain, masked], { ...options, overrides: settings });
+      ratios.set(plain, times.get(masked) / times.get(plain));
+    }
+  });
   return ratios;
 }
 

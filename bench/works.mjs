@@ -117,25 +117,28 @@ const reads = [
   })),
 ];
 
+const oneRow = { sql: "SELECT id, sku FROM dbo.sales WHERE id = 7", rows: 1, maskedColumns: ["sales.note"] };
 const masking = [
   ["200 rows of a table with no masked column", { ...top(200), maskedColumns: ["*.Email"] }],
-  [
-    "One row, without its masked column",
-    { sql: "SELECT id, sku FROM dbo.sales WHERE id = 7", rows: 1, maskedColumns: ["sales.note"] },
-  ],
-  [
-    "The same in a text that is new each time",
-    { sql: "SELECT id, sku FROM dbo.sales WHERE id = 7", numbered: true, rows: 1, maskedColumns: ["sales.note"] },
-  ],
+  ["One row, without its masked column", oneRow],
+  ["The same in a text that is new each time", { ...oneRow, numbered: true }],
   [
     "One row through a CTE with `*`, with no masked column",
     { sql: "WITH s AS (SELECT * FROM dbo.sales) SELECT sku FROM s WHERE id = 7", rows: 1, maskedColumns: ["*.Email"] },
   ],
+  [
+    "10,000 rows of a table with no masked column",
+    { ...top(10_000), maskedColumns: ["*.Email"], rounds: 30, calls: 3 },
+  ],
+  ...[2, 40].map((delayMs) => [
+    `One row in a new text, ${delayMs} ms away`,
+    { ...oneRow, numbered: true, delayMs, rounds: 20 },
+  ]),
 ].map(([name, options]) => ({
   name: `${name}, times the unmasked time`,
   kinds: ["ours"],
   measure: maskingCost,
-  options: { ...options, rounds: 100, calls: 10 },
+  options: { rounds: 100, calls: 10, ...options },
   targets: [atMost(1.05)],
 }));
 

@@ -5,9 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/text.hpp"
 #include "db/table.hpp"
-#include "tsql/name.hpp"
 #include "tsql/syntax/edit.hpp"
 #include "tsql/syntax/script.hpp"
 
@@ -32,30 +30,16 @@ bool is_digest_set(const db::Table& set) { return !set.empty() && set.front().co
 
 }  // namespace
 
-DigestCall::DigestCall(const db::Query& query, const db::ServerFacts& server) : is_on_babelfish_(server.is_babelfish) {
+NestedCall digest_call(const db::Query& query, const db::ServerFacts& server) {
   // NOCOUNT keeps these statements out of the row counts of the batch around them.
   const std::string body =
-      fmt::format("SET NOCOUNT ON;DECLARE @answers nvarchar(max);{};SET @digest = HASHBYTES('SHA2_256', @answers)",
+      fmt::format("SET NOCOUNT ON;DECLARE @answers nvarchar(max);{};SET @result = HASHBYTES('SHA2_256', @answers)",
                   collecting_answers(query.sql));
-  std::string declarations;
-  std::string values;
-  for (const db::Parameter& parameter : query.parameters) {
-    declarations += fmt::format("{} {}, ", parameter.name, db::declared_type(parameter));
-    values += db::literal(parameter.value) + ", ";
-  }
-  declarations += "@digest varbinary(32) OUTPUT";
-  start_ = fmt::format("EXEC sp_executesql {}, {}, {}", tsql::quote_text(body), tsql::quote_text(declarations), values);
-}
-
-std::string DigestCall::into(std::string_view variable) const {
-  std::string sql = fmt::format("DECLARE {0} varbinary(32);{1}{0} OUTPUT;", variable, start_);
-  // After HAS_PERMS_BY_NAME inside sp_executesql, Babelfish would read the rest of the batch as PostgreSQL.
-  if (is_on_babelfish_) sql += "IF set_config('babelfishpg_tsql.sql_dialect', 'tsql', false) IS NULL RETURN;";
-  return sql;
+  return {body, query.parameters, "varbinary(32)", server};
 }
 
 // With one digest only, a trigger that is disabled for just a moment could be remembered as absent.
-DigestedAnswer fetch_with_digest(db::Session& session, const db::Query& query, const DigestCall& call) {
+DigestedAnswer fetch_with_digest(db::Session& session, const db::Query& query, const NestedCall& call) {
   db::Query digested = query;
   digested.sql = fmt::format("{}{};{}SELECT @digest_before AS digest_before, @digest_after",
                              call.into("@digest_before"), query.sql, call.into("@digest_after"));

@@ -38,6 +38,7 @@ constexpr int database_unavailable = 40613;
 constexpr int blocked_by_firewall = 40615;
 constexpr int memory_optimized_needs_hint = 41368;
 constexpr int first_user_defined = 50000;
+constexpr int outdated_description = 59917;       // Our own, thrown by a batch before it reads anything.
 constexpr int babelfish_unclassified = 33557097;  // Babelfish gives this for most of PostgreSQL's own errors.
 }  // namespace error_number
 

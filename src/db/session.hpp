@@ -30,6 +30,9 @@ struct Query {
   // For Session::query(): it reads only the catalog, and its SELECTs stand at the top level and name each column once.
   // A later batch can then prove that its answer has not changed.
   bool may_be_remembered = false;
+  // For Session::read(), and the first batch of a read script: statements of our own that run first, outside the
+  // transaction. They give no result set, and may end the batch with an error.
+  std::string precondition;
   // For Session::write(): it is proved to leave nothing in the session, so the link needs no reset after it.
   bool leaves_no_state = false;
   // For Session::write(): this is one batch of a script. It may RETURN, or define a module. Its temporary tables and

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "engine/masking/cache.hpp"
 #include "policy/caller.hpp"
 
 namespace mssql::engine {
@@ -168,7 +167,6 @@ void Call::clean_up() {
   release_links();
   if (!policy::changes_database(effect_)) return;
   workspace_.schemas.mark_stale();
-  if (effect_ != policy::Effect::writes_rows) workspace_.mask_cache->forget_all();
 }
 
 }  // namespace mssql::engine

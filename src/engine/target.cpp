@@ -96,18 +96,25 @@ void Target::use_catalog(const std::string& catalog) {
 
 void Target::read(const policy::Admitted& select, const Parameters& parameters, std::optional<std::int64_t> rows_wanted,
                   db::RowSink& sink) {
-  if (select.is_script()) return read_script(*this, bind_script(*this, script_of(select), parameters), sink);
-  const auto read_into = [&](db::RowSink& rows) { read_statement(select, parameters, rows_wanted, rows); };
-  if (!masks_) return read_into(sink);
-  if (masks_->read_unless_outdated(sink, read_into)) return;
-  read_statement(admit(statement_of(select).text), parameters, rows_wanted, sink);
+  if (!masks_) return send_read(select, parameters, rows_wanted, "", sink);
+  const auto send = [&](const std::string& precondition, db::RowSink& rows) {
+    send_read(select, parameters, rows_wanted, precondition, rows);
+  };
+  const std::optional<std::string> outdated = masks_->read(send, sink);
+  if (!outdated) return;
+  const policy::Admitted masked_again = with_masks(policy::admit_script(*outdated, call_.effect(), connection_));
+  send_read(masked_again, parameters, rows_wanted, "", sink);
 }
 
-void Target::read_statement(const policy::Admitted& select, const Parameters& parameters,
-                            std::optional<std::int64_t> rows_wanted, db::RowSink& sink) {
+void Target::send_read(const policy::Admitted& select, const Parameters& parameters,
+                       std::optional<std::int64_t> rows_wanted, const std::string& precondition, db::RowSink& sink) {
+  if (select.is_script()) {
+    return read_script(*this, bind_script(*this, script_of(select), parameters), precondition, sink);
+  }
   const tsql::Statement& statement = statement_of(select);
   if (statement.kind != tsql::StatementKind::select) throw std::logic_error("Only a SELECT can be read.");
-  const db::Query query = query_to_read(bind_statement(*this, statement, parameters), rows_wanted);
+  db::Query query = query_to_read(bind_statement(*this, statement, parameters), rows_wanted);
+  query.precondition = precondition;
   try {
     lease().read(query, sink);
   } catch (const Error& error) {
@@ -140,6 +147,7 @@ void Target::release() {
 }
 
 db::Lease& Target::lease() {
+  if (masks_) masks_->require_nothing_unproved();
   db::Lease& held = bare_lease();
   if (call_.files().empty() || held.holds_tables()) return held;
   try {

@@ -93,8 +93,8 @@ class Target {
   db::Lease& bare_lease();
   void check_may_read_rows() const;
   policy::Admitted with_masks(policy::Admitted admitted);
-  void read_statement(const policy::Admitted& select, const Parameters& parameters,
-                      std::optional<std::int64_t> rows_wanted, db::RowSink& sink);
+  void send_read(const policy::Admitted& select, const Parameters& parameters, std::optional<std::int64_t> rows_wanted,
+                 const std::string& precondition, db::RowSink& sink);
   const config::Connection& connection_for_policy();
   void use_catalog(const std::string& catalog);
 

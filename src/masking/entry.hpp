@@ -48,8 +48,6 @@ struct Entry {
   // Columns whose new values a constraint or a formula would compare with masked ones.
   std::vector<std::string> compared_columns;
   bool has_unsafe_default = false;
-  // True for a table whose own definition decides all of this, and for a module that the config vouches for.
-  bool may_be_remembered = false;
 
   bool has_masks() const { return !masked.empty() || !query.empty(); }
   const MaskedColumn* find(std::string_view column) const;

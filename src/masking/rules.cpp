@@ -28,13 +28,17 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
   // The column takes the last place, so each other part stands one place further left than in a table's name.
   const tsql::Name parts = tsql::parse_name(text_);
   table_ = {.database = parts.server, .schema = parts.database, .object = parts.schema};
-  column_ = parts.object;
+  column_ = without_case(parts.object);
 }
 
 bool Pattern::matches_table(const tsql::Name& table) const { return name_matches(table, table_); }
 
 bool Pattern::matches(const tsql::Name& table, std::string_view column) const {
-  return part_matches(column, column_) && matches_table(table);
+  return matches_folded(table, without_case(column));
+}
+
+bool Pattern::matches_folded(const tsql::Name& table, std::string_view folded_column) const {
+  return (folded_column.empty() || matches_wildcard(folded_column, column_)) && matches_table(table);
 }
 
 Rules::Rules(std::span<const std::string> masked_columns, std::span<const std::string> unmasked_modules) {
@@ -49,7 +53,8 @@ Rules::Rules(std::span<const std::string> masked_columns, std::span<const std::s
 }
 
 bool Rules::masks(const tsql::Name& table, std::string_view column) const {
-  return std::ranges::any_of(patterns_, [&](const Pattern& pattern) { return pattern.matches(table, column); });
+  const std::string folded = without_case(column);
+  return std::ranges::any_of(patterns_, [&](const Pattern& pattern) { return pattern.matches_folded(table, folded); });
 }
 
 bool Rules::vouches_for(const tsql::Name& module) const {

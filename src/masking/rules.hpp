@@ -22,9 +22,12 @@ class Pattern {
   bool matches(const tsql::Name& table, std::string_view column) const;
 
  private:
+  friend class Rules;  // It folds a column's name once for all of its patterns.
+  bool matches_folded(const tsql::Name& table, std::string_view folded_column) const;
+
   std::string text_;
   tsql::Name table_;
-  std::string column_;
+  std::string column_;  // Without letter case.
 };
 
 class Rules {

@@ -103,7 +103,6 @@ Entry Schema::judge_object(const std::shared_ptr<const Object>& object) {
   Entry entry;
   if (object->kind == Object::Kind::synonym) {
     entry = find(object->base, object.get());
-    entry.may_be_remembered = false;
   } else {
     entry = object->kind == Object::Kind::table ? judge_table(*this, object) : judge_module(*this, object);
   }

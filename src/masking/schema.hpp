@@ -15,14 +15,9 @@ namespace mssql::masking {
 
 class Schema {
  public:
-  // Keyed by the quoted name as it was written.
-  using Entries = std::map<std::string, std::shared_ptr<const Entry>>;
-
-  Schema(const Rules& rules, Catalog& catalog, Entries remembered = {})
-      : rules_(rules), catalog_(catalog), entries_(std::move(remembered)) {}
+  Schema(const Rules& rules, Catalog& catalog) : rules_(rules), catalog_(catalog) {}
 
   const Rules& rules() const { return rules_; }
-  const Entries& entries() const { return entries_; }
 
   // Asks about all of these at once, so that find() need not ask about each. `module` is where the names stand.
   void prefetch(std::span<const tsql::Name> names, const Object* module = nullptr);
@@ -50,7 +45,8 @@ class Schema {
 
   const Rules& rules_;
   Catalog& catalog_;
-  Entries entries_;
+  // Both are keyed by the quoted name as it was written.
+  std::map<std::string, std::shared_ptr<const Entry>> entries_;
   std::map<std::string, std::shared_ptr<const Object>> objects_;
   std::vector<const Object*> in_progress_;  // Those being judged, the outermost first.
   std::vector<std::shared_ptr<const Entry>> provisional_;

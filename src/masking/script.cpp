@@ -23,20 +23,6 @@ bool only_returns_rows(const tsql::syntax::Statement& statement) {
   return first.into.empty() && first.items.front().variable.empty();
 }
 
-// The columns of a lone SELECT whose stars are all in its own select list. A new column would show among them.
-std::vector<std::string> columns_that_prove_stars(const BoundScript& bound, const Findings& findings) {
-  const auto* statement = findings.statement->as<tsql::syntax::SelectStatement>();
-  const tsql::syntax::Select* select = statement != nullptr ? tsql::syntax::only_select(*statement->query) : nullptr;
-  if (select == nullptr || statement->query->for_clause != nullptr) return {};
-  const auto is_star = [](const tsql::syntax::SelectItem& item) { return item.value->as<tsql::syntax::Star>(); };
-  const tsql::bind::Relation& result = bound.bindings.result_of(*statement->query);
-  if (!result.is_complete || std::cmp_not_equal(std::ranges::count_if(select->items, is_star), findings.outer_stars()))
-    return {};
-  std::vector<std::string> names;
-  for (const tsql::bind::Field& field : result.fields()) names.push_back(field.name);
-  return names;
-}
-
 std::vector<std::string> columns_read(std::span<const Findings> statements) {
   std::vector<std::string> names;
   std::set<const MaskedColumn*> seen;
@@ -87,13 +73,6 @@ MaskedScript mask_script(Schema& schema, const tsql::CheckedScript& script) {
     std::ranges::move(only_reads ? masked_sources(bound, findings) : masked_output(bound, findings),
                       std::back_inserter(edits));
   }
-  if (script.only_statement && edits.empty() && statements.front().outer_stars() > 0) {
-    masked.expected_result = columns_that_prove_stars(bound, statements.front());
-  }
-  const auto names_its_columns = [&](const Findings& findings) {
-    return findings.is_resolved && (findings.outer_stars() == 0 || !masked.expected_result.empty());
-  };
-  masked.allows_new_columns = script.written.empty() && std::ranges::all_of(statements, names_its_columns);
   if (!edits.empty()) masked.sql = tsql::syntax::edited(script.script->text, std::move(edits));
   return masked;
 }

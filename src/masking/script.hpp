@@ -14,10 +14,6 @@ namespace mssql::masking {
 struct MaskedScript {
   std::optional<std::string> sql;    // Absent if the text needs no change. It has not been through the guard.
   std::vector<std::string> columns;  // The masked columns that it reads, such as hr.Employee.Salary.
-  // Whether it stays safe and right if columns have been added to its tables since they were described.
-  bool allows_new_columns = false;
-  // If this is not empty, that holds only for a result with exactly these columns. One without a name is empty.
-  std::vector<std::string> expected_result;
 };
 
 // Both throw Refusal.

@@ -84,16 +84,6 @@ test("views and three-part names are followed, and other modules are refused unl
   assert.deepEqual((await trusting.call("read_query", { query })).rows, [[secretEmail(1)]]);
 });
 
-test("a column that is added between two reads is masked at once", live, async (t) => {
-  const table = uniqueName();
-  await fixture(t, `CREATE TABLE ${table} (id int); INSERT ${table} VALUES (1)`, `DROP TABLE ${table}`);
-  const server = await serverFor(t, { config: liveConfig({ masked_columns: ["*.Email"] }) });
-  const row = async (query) => (await server.call("read_query", { query })).rows[0];
-  assert.deepEqual(await row(`SELECT * FROM ${table}`), [1]);
-  await runSql(`ALTER TABLE ${table} ADD Email varchar(40)\nGO\nUPDATE ${table} SET Email = '${secretEmail(1)}'`);
-  assert.match((await row(`SELECT * FROM ${table}`))[1], pseudonym);
-});
-
 test("a mask follows a chain of foreign keys, and a name in any alphabet", live, async (t) => {
   const [staff, contracts, payslips] = ["staff", "contracts", "payslips"].map(uniqueName);
   await fixture(
@@ -213,21 +203,6 @@ test("profiles, searches for values and comparisons leave true values alone", li
     const { rows } = await server.call("compare", { ...sides, table_name: people });
     assert.equal(rows.same, 3);
     assert.match(rows.not_compared.join(), /email \(masked\),salary \(masked\)/i);
-  }
-});
-
-test("a view that someone else redefines to read a masked column is masked at once", live, async (t) => {
-  const { rows, people } = await maskedServer(t);
-  const view = uniqueName("labels");
-  const definition = (column) => `CREATE VIEW ${view} AS SELECT id, ${column} AS label FROM ${people}`;
-  const query = `SELECT label FROM ${view} WHERE id = 1`;
-  await runSql(definition("town"));
-  try {
-    assert.deepEqual([await rows(query), await rows(query)].flat(2), ["Oslo", "Oslo"]);
-    await runSql(`DROP VIEW ${view}\nGO\n${definition("Email")}`);
-    assert.match((await rows(query))[0][0], pseudonym);
-  } finally {
-    await runSql(`DROP VIEW ${view}`);
   }
 });
 

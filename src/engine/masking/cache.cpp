@@ -1,7 +1,6 @@
 #include "engine/masking/cache.hpp"
 
-#include <memory>
-#include <utility>
+#include <algorithm>
 
 namespace mssql::engine {
 
@@ -10,55 +9,56 @@ const masking::Rules& MaskCache::rules_of(const config::Connection& connection) 
   return rules_.try_emplace(connection.name, connection.masked_columns, connection.unmasked_modules).first->second;
 }
 
-std::optional<masking::Schema::Entries> MaskCache::find(const Place& place, std::span<const tsql::Name> names) {
+std::shared_ptr<const catalog::Description> MaskCache::find(const Place& place, const std::string& name) {
   const std::lock_guard lock(mutex_);
-  const Clock::time_point oldest = Clock::now() - trusted_for;
-  masking::Schema::Entries entries;
-  for (const tsql::Name& name : names) {
-    std::string key = tsql::quote_name(name);
-    const auto kept = tables_.find({place, key});
-    if (kept == tables_.end() || kept->second.asked < oldest) return std::nullopt;
-    entries.emplace(std::move(key), kept->second.entry);
-  }
-  return entries;
+  const auto kept = objects_.find({place, name});
+  return kept == objects_.end() ? nullptr : kept->second.description;
 }
 
-void MaskCache::keep(const Place& place, const masking::Schema::Entries& entries, Clock::time_point asked) {
+void MaskCache::keep(const Place& place, const std::string& name,
+                     std::shared_ptr<const catalog::Description> description) {
   const std::lock_guard lock(mutex_);
-  if (asked <= forgotten_) return;
-  if (tables_.size() + entries.size() > most_kept) tables_.clear();
-  for (const auto& [key, entry] : entries) {
-    if (entry->may_be_remembered && entry->refusal.empty()) {
-      // The sources end with the call, and only a write would need them.
-      masking::Entry kept = *entry;
-      kept.sources.clear();
-      tables_[{place, key}] = {std::make_shared<const masking::Entry>(std::move(kept)), asked};
-    } else {
-      tables_.erase({place, key});
-    }
-  }
+  if (objects_.size() == most_kept) objects_.clear();
+  objects_[{place, name}] = {std::move(description)};
 }
 
-void MaskCache::forget_all() {
-  const std::lock_guard lock(mutex_);
-  tables_.clear();
-  forgotten_ = Clock::now();
-}
-
-std::optional<masking::MaskedScript> MaskCache::find_read(const Place& place, std::string_view sql,
-                                                          const masking::Schema::Entries& entries) {
+std::shared_ptr<const RecalledRead> MaskCache::find_read(const Place& place, std::string_view sql) {
   const std::lock_guard lock(mutex_);
   const auto kept = reads_.find({place, std::string(sql)});
-  if (kept == reads_.end() || kept->second.entries != entries) return std::nullopt;
-  return kept->second.masked;
+  if (kept == reads_.end()) return nullptr;
+  const auto is_kept = [&](const auto& named) { return still_kept(place, named) != nullptr; };
+  return std::ranges::all_of(kept->second->descriptions, is_kept) ? kept->second : nullptr;
 }
 
-void MaskCache::keep_read(const Place& place, std::string_view sql, masking::Schema::Entries entries,
-                          const masking::MaskedScript& masked) {
-  if (sql.size() > longest_read_kept || (masked.sql && masked.sql->size() > longest_read_kept)) return;
+void MaskCache::keep_read(const Place& place, std::string_view sql, std::shared_ptr<const RecalledRead> read) {
+  const std::optional<std::string>& masked = read->masked.sql;
+  if (sql.size() > longest_read_kept || (masked && masked->size() > longest_read_kept)) return;
   const std::lock_guard lock(mutex_);
   if (reads_.size() == most_reads_kept) reads_.clear();
-  reads_[{place, std::string(sql)}] = {std::move(entries), masked};
+  reads_[{place, std::string(sql)}] = std::move(read);
+}
+
+std::optional<std::string> MaskCache::proved_at(const Place& place, const Descriptions& descriptions) {
+  const std::lock_guard lock(mutex_);
+  std::optional<std::string> snapshot;
+  for (const auto& named : descriptions) {
+    const Kept* kept = still_kept(place, named);
+    if (kept == nullptr || !kept->proved_at || (snapshot && snapshot != kept->proved_at)) return std::nullopt;
+    snapshot = kept->proved_at;
+  }
+  return snapshot;
+}
+
+void MaskCache::note_proved(const Place& place, const Descriptions& descriptions, const std::string& snapshot) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& named : descriptions) {
+    if (Kept* kept = still_kept(place, named)) kept->proved_at = snapshot;
+  }
+}
+
+MaskCache::Kept* MaskCache::still_kept(const Place& place, const Descriptions::value_type& named) {
+  const auto kept = objects_.find({place, named.first});
+  return kept != objects_.end() && kept->second.description == named.second ? &kept->second : nullptr;
 }
 
 }  // namespace mssql::engine

@@ -1,28 +1,33 @@
 // What masking keeps between calls. Any thread may call anything.
 #pragma once
 
-#include <chrono>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "base/time.hpp"
+#include "catalog/masking/describe.hpp"
 #include "config/settings.hpp"
-#include "masking/schema.hpp"
+#include "masking/rules.hpp"
 #include "masking/script.hpp"
 
 namespace mssql::engine {
 
-// It spares a read the round trips that describe its tables. A read relies on it only if a column
-// that has been added since cannot get past the masks; see masking::MaskedScript.
+// Keyed by the quoted name that was asked about.
+using Descriptions = std::map<std::string, std::shared_ptr<const catalog::Description>>;
+
+// A read that was masked without asking the server. It may run only behind the proofs of its descriptions.
+struct RecalledRead {
+  masking::MaskedScript masked;
+  Descriptions descriptions;
+};
+
+// It spares a read the round trips that describe its objects.
 class MaskCache {
  public:
-  // A new label or foreign key, or a table's name given to something else is noticed after this long at most.
-  static constexpr std::chrono::seconds trusted_for{60};
   static constexpr std::size_t most_kept = 2000;
   static constexpr std::size_t most_reads_kept = 200;
   static constexpr std::size_t longest_read_kept = 8000;
@@ -32,36 +37,32 @@ class MaskCache {
   // The rules live as long as this does.
   const masking::Rules& rules_of(const config::Connection& connection);
 
-  // Absent unless all of them are remembered.
-  std::optional<masking::Schema::Entries> find(const Place& place, std::span<const tsql::Name> names);
-  // `asked` is a time before the server was asked about them.
-  void keep(const Place& place, const masking::Schema::Entries& entries, Clock::time_point asked);
-  // After anything that may have run DDL.
-  void forget_all();
+  // Null if there is none.
+  std::shared_ptr<const catalog::Description> find(const Place& place, const std::string& name);
+  void keep(const Place& place, const std::string& name, std::shared_ptr<const catalog::Description> description);
 
-  // Masking a read takes longer the wider its tables are, so one that is repeated, such as a vetted query, is masked
-  // once. It is found only with the very same `entries`, from find(), so it is never trusted for longer than they are.
-  std::optional<masking::MaskedScript> find_read(const Place& place, std::string_view sql,
-                                                 const masking::Schema::Entries& entries);
-  void keep_read(const Place& place, std::string_view sql, masking::Schema::Entries entries,
-                 const masking::MaskedScript& masked);
+  // Masking takes longer the wider a read's tables are, so one that is repeated, such as a vetted query, is masked
+  // once. This is null once any of its objects has been described again.
+  std::shared_ptr<const RecalledRead> find_read(const Place& place, std::string_view sql);
+  void keep_read(const Place& place, std::string_view sql, std::shared_ptr<const RecalledRead> read);
+
+  // Babelfish's snapshot at which all of them were last proved, if that is the same for all.
+  std::optional<std::string> proved_at(const Place& place, const Descriptions& descriptions);
+  void note_proved(const Place& place, const Descriptions& descriptions, const std::string& snapshot);
 
  private:
   struct Kept {
-    std::shared_ptr<const masking::Entry> entry;
-    Clock::time_point asked;
+    std::shared_ptr<const catalog::Description> description;
+    std::optional<std::string> proved_at;
   };
 
-  struct KeptRead {
-    masking::Schema::Entries entries;
-    masking::MaskedScript masked;
-  };
+  // Null unless that very description is still kept.
+  Kept* still_kept(const Place& place, const Descriptions::value_type& named);
 
   std::mutex mutex_;
   std::map<std::string, masking::Rules> rules_;
-  std::map<std::pair<Place, std::string>, Kept> tables_;
-  std::map<std::pair<Place, std::string>, KeptRead> reads_;
-  Clock::time_point forgotten_ = Clock::time_point::min();
+  std::map<std::pair<Place, std::string>, Kept> objects_;
+  std::map<std::pair<Place, std::string>, std::shared_ptr<const RecalledRead>> reads_;
 };
 
 }  // namespace mssql::engine

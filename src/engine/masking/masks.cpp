@@ -2,87 +2,63 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "catalog/lookup.hpp"
-#include "catalog/masking.hpp"
+#include "catalog/masking/describe.hpp"
 #include "engine/call.hpp"
-#include "engine/masking/cache.hpp"
 
 namespace mssql::engine {
-namespace {
-
-// Passes a result on only if it has the expected columns.
-class ExpectedColumns : public db::RowSink {
- public:
-  ExpectedColumns(std::span<const std::string> names, db::RowSink& sink) : names_(names), sink_(sink) {}
-
-  void begin(std::span<const db::Column> columns) override {
-    const auto is_expected = [](const std::string& name, const db::Column& column) {
-      return name.empty() || name == column.name || tsql::folded_name(name) == tsql::folded_name(column.name);
-    };
-    differs = !std::ranges::equal(names_, columns, is_expected);
-    if (!differs) sink_.begin(columns);
-  }
-  bool row(std::span<const db::Value> values) override { return !differs && sink_.row(values); }
-  void message(std::string_view text) override { sink_.message(text); }
-  bool wants_messages() const override { return sink_.wants_messages(); }
-  bool takes_raw_binary() const override { return sink_.takes_raw_binary(); }
-  std::size_t max_cell_bytes() const override { return sink_.max_cell_bytes(); }
-
-  bool differs = false;
-
- private:
-  std::span<const std::string> names_;
-  db::RowSink& sink_;
-};
-
-MaskCache& cache_of(const Target& target) { return *target.call().workspace().mask_cache; }
-
-MaskCache::Place place_of(const Target& target) { return {target.connection().name, target.catalog()}; }
-
-}  // namespace
 
 Masks::Masks(Target& target)
-    : target_(target), rules_(cache_of(target).rules_of(target.connection())), schema_(rules_, *this) {}
+    : target_(target), rules_(mask_cache_of(target).rules_of(target.connection())), schema_(rules_, *this) {}
 
 std::vector<std::shared_ptr<const masking::Object>> Masks::describe(std::span<const tsql::Name> names) {
-  const policy::Effect effect = target_.call().effect();
-  return catalog::describe_for_masking(
-      target_.session(), names, {.labels = rules_.masks_labelled(), .changes = policy::changes_database(effect)});
-}
-
-std::optional<masking::MaskedScript> Masks::mask_from_memory(const tsql::CheckedScript& script) {
-  if (!trusts_memory_ || policy::changes_database(target_.call().effect())) return std::nullopt;
-  MaskCache& cache = cache_of(target_);
-  const MaskCache::Place place = place_of(target_);
-  const std::optional<masking::Schema::Entries> tables = cache.find(place, script.objects);
-  if (!tables) return std::nullopt;
-
-  std::optional<masking::MaskedScript> masked = cache.find_read(place, script.script->text, *tables);
-  if (!masked) {
-    masking::Schema remembered(rules_, *this, *tables);
-    masked = masking::mask_script(remembered, script);
-    // If masking had to look up more objects, those are among the entries, and find_read() will not match them.
-    cache.keep_read(place, script.script->text, remembered.entries(), *masked);
+  may_recall_ = false;
+  const catalog::MaskingNeeds needs{.labels = rules_.masks_labelled(),
+                                    .changes = policy::changes_database(target_.call().effect())};
+  const auto descriptions = catalog::describe_for_masking(target_.session(), names, needs);
+  std::vector<std::shared_ptr<const masking::Object>> objects;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    objects.push_back(descriptions[i]->object);
+    if (!needs.changes)
+      mask_cache_of(target_).keep(mask_place_of(target_), tsql::quote_name(names[i]), descriptions[i]);
   }
-  if (!masked->allows_new_columns) return std::nullopt;
-  expected_result_ = masked->expected_result;
-  return masked;
+  return objects;
 }
 
 std::optional<std::string> Masks::rewrite(const tsql::CheckedScript& script) {
-  expected_result_.clear();
-  std::optional<masking::MaskedScript> masked;
-  explaining_refusals([&] {
-    masked = mask_from_memory(script);
-    if (masked) return;
-    masked = masking::mask_script(schema_, script);
-    cache_of(target_).keep(place_of(target_), schema_.entries(), started_);
-  });
-  target_.call().note_masked_columns(masked.value().columns);
-  return std::move(masked.value().sql);
+  require_nothing_unproved();
+  // Any other effect sends its SQL in a way that has no place for proofs.
+  const policy::Effect effect = target_.call().effect();
+  const bool is_read = effect == policy::Effect::reads_data || effect == policy::Effect::writes_file;
+  if (is_read && may_recall_) unproved_ = recall_masked_read(target_, script);
+  if (unproved_) {
+    unmasked_script_ = script.script;
+    return unproved_->masked.sql;
+  }
+  masking::MaskedScript masked;
+  explaining_refusals([&] { masked = masking::mask_script(schema_, script); });
+  target_.call().note_masked_columns(masked.columns);
+  return std::move(masked.sql);
+}
+
+std::optional<std::string> Masks::read(const SendRead& send, db::RowSink& sink) {
+  const std::shared_ptr<const RecalledRead> recalled = std::exchange(unproved_, nullptr);
+  if (!recalled) {
+    send("", sink);
+  } else if (read_behind_proofs(target_, *recalled, send, sink)) {
+    target_.call().note_masked_columns(recalled->masked.columns);
+  } else {
+    may_recall_ = false;
+    return std::string(unmasked_script_->text);
+  }
+  return std::nullopt;
+}
+
+void Masks::require_nothing_unproved() const {
+  if (unproved_) throw std::logic_error("SQL that was masked from memory may go only to Target::read().");
 }
 
 void Masks::check_migration(const tsql::Migration& migration) {
@@ -100,21 +76,6 @@ void Masks::check_triggers(const tsql::Name& table) {
 const masking::Entry& Masks::entry_of(const tsql::Name& name) {
   explaining_refusals([&] { schema_.require(name); });
   return schema_.find(name);
-}
-
-bool Masks::read_unless_outdated(db::RowSink& sink, const std::function<void(db::RowSink&)>& read) {
-  if (expected_result_.empty()) {
-    read(sink);
-    return true;
-  }
-  ExpectedColumns checked(expected_result_, sink);
-  try {
-    read(checked);
-  } catch (const Error& error) {
-    if (!checked.differs || error.kind() != ErrorKind::sql_error) throw;
-  }
-  if (checked.differs) trusts_memory_ = false;
-  return !checked.differs;
 }
 
 void Masks::explaining_refusals(const std::function<void()>& work) {

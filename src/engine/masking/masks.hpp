@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "base/time.hpp"
 #include "db/rows.hpp"
+#include "engine/masking/recall.hpp"
 #include "masking/script.hpp"
 
 namespace mssql::engine {
@@ -21,6 +21,7 @@ class Masks : private masking::Catalog {
   explicit Masks(Target& target);
 
   // The SQL that must run in the script's place, if any must. The call is told which masked columns it reads.
+  // A read may be masked from memory, and must then be sent through read().
   std::optional<std::string> rewrite(const tsql::CheckedScript& script);
   void check_migration(const tsql::Migration& migration);
   void check_procedure(const tsql::Name& procedure);
@@ -29,21 +30,22 @@ class Masks : private masking::Catalog {
   // Says which of a table's or view's columns are masked. Throws if SQL may not use it.
   const masking::Entry& entry_of(const tsql::Name& name);
 
-  // Runs `read`, which sends the script that was last rewritten. Returns false if the result's columns show that a
-  // remembered table has changed. No row has then reached the sink, and the script must be rewritten again.
-  bool read_unless_outdated(db::RowSink& sink, const std::function<void(db::RowSink&)>& read);
+  // Sends the script that was last rewritten. If a description that it rests on no longer holds, nothing runs, and
+  // this returns the caller's SQL, which must be rewritten again.
+  [[nodiscard]] std::optional<std::string> read(const SendRead& send, db::RowSink& sink);
+  // Throws std::logic_error between masking a read from memory and sending it.
+  void require_nothing_unproved() const;
 
  private:
   std::vector<std::shared_ptr<const masking::Object>> describe(std::span<const tsql::Name> names) override;
-  std::optional<masking::MaskedScript> mask_from_memory(const tsql::CheckedScript& script);
   void explaining_refusals(const std::function<void()>& work);
 
   Target& target_;
   const masking::Rules& rules_;
-  const Clock::time_point started_ = Clock::now();
   masking::Schema schema_;
-  bool trusts_memory_ = true;
-  std::vector<std::string> expected_result_;
+  bool may_recall_ = true;  // Until this call has asked the server itself.
+  std::shared_ptr<const RecalledRead> unproved_;
+  std::shared_ptr<const tsql::syntax::Script> unmasked_script_;  // The caller's text of that read.
 };
 
 }  // namespace mssql::engine

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <set>
 
-#include "catalog/masking.hpp"
+#include "catalog/masking/labels.hpp"
 #include "engine/call.hpp"
 #include "engine/masking/cache.hpp"
 #include "masking/personal_names.hpp"

@@ -82,7 +82,7 @@ PlanXml actual_script_plan(Target& target, const policy::Admitted& script, const
   ScriptPlanSink sink;
   try {
     ask_for_actual_plans(target.lease());
-    read_script(target, bound, sink);
+    read_script(target, bound, /*precondition=*/"", sink);
   } catch (const Error& error) {
     throw with_actual_plan_advice(error);
   }

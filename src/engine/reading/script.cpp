@@ -37,11 +37,12 @@ db::Script::Isolation opening_isolation(const tsql::CheckedScript& script) {
   return level;
 }
 
-db::Script script_to_send(const BoundScript& bound, const Meter& meter) {
+db::Script script_to_send(const BoundScript& bound, const Meter& meter, const std::string& precondition) {
   const tsql::CheckedScript& checked = bound.script;
   db::Script script{.batches = meter.batches(),
                     .isolation = opening_isolation(checked),
                     .alters_tables = std::ranges::any_of(checked.steps, alters_table)};
+  script.batches.front().precondition = precondition;
   // Only a script of one batch has any.
   script.batches.front().parameters = bound.parameters;
 
@@ -54,10 +55,10 @@ db::Script script_to_send(const BoundScript& bound, const Meter& meter) {
 
 }  // namespace
 
-void read_script(Target& target, const BoundScript& bound, db::RowSink& sink) {
+void read_script(Target& target, const BoundScript& bound, const std::string& precondition, db::RowSink& sink) {
   Meter meter(bound.script, target, sink);
   try {
-    target.lease().read_script(script_to_send(bound, meter), meter);
+    target.lease().read_script(script_to_send(bound, meter, precondition), meter);
   } catch (const Error& error) {
     target.release();
     throw with_likely_names(error, target, bound.script.objects);

@@ -76,7 +76,7 @@ void Lookups::recall(const db::Query& query, db::RowSink& sink) {
 }
 
 void Lookups::learn(const db::Query& query, db::RowSink& sink) {
-  catalog::DigestCall call(query, facts());
+  catalog::NestedCall call = catalog::digest_call(query, facts());
   catalog::DigestedAnswer answer;
   try {
     answer = catalog::fetch_with_digest(target_.session(), query, call);

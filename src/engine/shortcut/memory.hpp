@@ -15,7 +15,7 @@ namespace mssql::engine {
 
 struct RememberedAnswer {
   std::vector<db::Table> sets;
-  catalog::DigestCall digest_call;
+  catalog::NestedCall digest_call;
   std::string digest;  // What that call gave for these rows, as a binary constant.
 };
 

@@ -39,14 +39,11 @@ struct Findings {
   std::vector<Use> uses;
   // Columns and stars that have a schema before their table's name.
   std::vector<const tsql::syntax::Expression*> long_names;
-  std::size_t stars = 0;        // Each `*` or PIVOT that takes columns without naming them.
-  std::size_t inner_stars = 0;  // Those of them that only offer columns to the query around a CTE or derived table.
-  // Whether each column that it names is one that the catalog has listed, or that the text defines, and would still
-  // mean that if a table gained columns.
+  std::size_t stars = 0;  // Each `*` or PIVOT that takes columns without naming them.
+  // Whether each column that it names is one that the catalog has listed, or that the text defines.
   bool is_resolved = true;
   bool reads_error_message = false;
 
-  std::size_t outer_stars() const { return stars - inner_stars; }
   bool reaches_masked_values() const;
 };
 

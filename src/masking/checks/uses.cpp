@@ -92,23 +92,6 @@ class UseFinder : public StatementVisitor {
     } else if (const auto* function = source.as<tsql::syntax::TableFunction>()) {
       findings_.is_resolved = findings_.is_resolved && function->tables.empty();
       for (const tsql::syntax::Source* table : function->tables) check_searched(*table, *function);
-    } else if (const auto* derived = source.as<tsql::syntax::DerivedTable>()) {
-      count_inner_stars(*derived->query);
-    }
-  }
-
-  bool visit_query(const tsql::syntax::Query& query) override {
-    if (query.with == nullptr) return true;
-    for (const tsql::syntax::CommonTable& table : query.with->tables) count_inner_stars(*table.query);
-    return true;
-  }
-
-  // DISTINCT, UNION and FOR JSON would each use a column that the outer query does not name.
-  void count_inner_stars(const tsql::syntax::Query& query) {
-    const tsql::syntax::Select* select = tsql::syntax::only_select(query);
-    if (select == nullptr || select->distinct || query.for_clause != nullptr) return;
-    for (const tsql::syntax::SelectItem& item : select->items) {
-      if (item.value->as<tsql::syntax::Star>()) ++findings_.inner_stars;
     }
   }
 
@@ -140,7 +123,6 @@ class UseFinder : public StatementVisitor {
 
   void check_column(const DottedName& name, const Expression* expression, bool is_assigned) {
     const BoundColumn& column = bound_.bindings.column_of(name);
-    if (bound_.bindings.reaches_outer_query(name)) findings_.is_resolved = false;
     if (const std::optional<Origin> origin = bound_.mask_of(column)) {
       findings_.uses.push_back({name.text, *origin, expression, is_assigned});
       return;

@@ -64,8 +64,6 @@ Entry judge_module(Schema& schema, const std::shared_ptr<const Object>& module) 
   const bool is_view = module->kind == Object::Kind::view;
   const bool is_vouched = schema.rules().vouches_for(module->full_name());
   add_named_columns(schema.rules(), !is_vouched || !is_view, entry);
-  // Any other module is judged for each call, since it may have been altered to read a masked column.
-  entry.may_be_remembered = is_vouched;
   if (is_vouched) return entry;
   try {
     if (is_view) {

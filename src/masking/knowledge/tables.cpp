@@ -28,7 +28,7 @@ struct Formula {
 class TableJudge {
  public:
   TableJudge(Schema& schema, const std::shared_ptr<const Object>& table)
-      : schema_(schema), table_(*table), entry_{.object = table, .may_be_remembered = true} {}
+      : schema_(schema), table_(*table), entry_{.object = table} {}
 
   Entry judge() && {
     entry_.refusal = refusal();
@@ -56,7 +56,6 @@ class TableJudge {
     if (starts_ignoring_case(table_.name.object, "mssql_mcp_")) return "holds this server's own state";
     if (holds_job_output(table_.full_name())) return "holds the messages of jobs, which may quote masked values";
     if (!table_.history_of) return {};
-    entry_.may_be_remembered = false;
     const Entry& current = schema_.find(*table_.history_of);
     if (!current.has_masks() && current.refusal.empty()) return {};
     return fmt::format("keeps the history of masked columns; read {} FOR SYSTEM_TIME instead",
@@ -101,7 +100,6 @@ class TableJudge {
         formula.calls_unsafe_function |= !schema_.find(call.name, &table_).refusal.empty();
       }
     }
-    if (formula.calls_function) entry_.may_be_remembered = false;
     return formula;
   }
 

@@ -44,9 +44,9 @@ class OdbcSession final : public db::Link {
     // A read ends with a rollback and may be cancelled, and either would undo an open write.
     if (transaction_.state() == Transaction::State::writing) return this->query(query, sink);
     with_fallbacks({options_.read_isolation()}, [&](ReadMode mode) {
-      const std::string level = options_.change_level(mode.isolation, query);
+      const std::string before = options_.change_level(mode.isolation, query) + query.precondition;
       const Batch batch =
-          mode.in_transaction ? make_batch(query, level + "BEGIN TRAN;", "ROLLBACK") : make_batch(query, level);
+          mode.in_transaction ? make_batch(query, before + "BEGIN TRAN;", "ROLLBACK") : make_batch(query, before);
       channel_.run_while_wanted(batch, sink);
       options_.level_was_set(mode.isolation);
     });
@@ -199,7 +199,8 @@ class OdbcSession final : public db::Link {
   void run_script_batch(const db::Script& script, std::size_t index, ReadMode mode, db::RowSink& sink) {
     const db::Query& batch = script.batches[index];
     const bool is_last = index + 1 == script.batches.size();
-    const std::string before = channel_.opening_result() + (mode.in_transaction && index == 0 ? "BEGIN TRAN;" : "");
+    const std::string begin = mode.in_transaction && index == 0 ? "BEGIN TRAN;" : "";
+    const std::string before = channel_.opening_result() + batch.precondition + begin;
     const std::string_view after = mode.in_transaction && is_last ? "IF @@TRANCOUNT > 0 ROLLBACK" : "";
     const auto make_request = script.batches.size() == 1 ? in_own_scope : at_top_level;
     const ScriptRequest request = make_request(batch, before, after);

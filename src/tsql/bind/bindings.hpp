@@ -54,8 +54,6 @@ class Bindings {
   const Relation& filled_by(const syntax::List<syntax::DottedName>& columns) const;
   // The column that is read or assigned under this name. For the name of a method call, the method's column.
   const Column& column_of(const syntax::DottedName& name) const;
-  // Whether an unqualified name means an outer query's column only because its own query's tables have none so named.
-  bool reaches_outer_query(const syntax::DottedName& name) const { return outer_names_.contains(&name); }
   // Whether a call such as o.Notes.value(...) is a method of a column, and so names no function.
   bool is_method(const syntax::Call& call) const { return methods_.contains(&call); }
   // Takes time in proportion to the expression, not counting its subqueries.
@@ -72,7 +70,6 @@ class Bindings {
   std::deque<Column> columns_;
   std::unordered_map<const void*, const Relation*> relations_by_node_;
   std::unordered_map<const syntax::DottedName*, const Column*> columns_by_name_;
-  std::unordered_set<const syntax::DottedName*> outer_names_;
   std::unordered_set<const syntax::Call*> methods_;
   std::unordered_map<const char*, TypeFamily> variables_by_place_;
 };

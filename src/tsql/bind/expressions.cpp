@@ -60,7 +60,6 @@ const Column& Binder::bind_column(const syntax::DottedName& name, const Resoluti
   }
   if (column == nullptr) return unknown_column();
   bindings_.columns_by_name_[&name] = column;
-  if (resolution.passed_nearer_tables) bindings_.outer_names_.insert(&name);
   return *column;
 }
 

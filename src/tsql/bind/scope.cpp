@@ -71,12 +71,10 @@ Resolution Scope::find_column(const syntax::DottedName& name, std::size_t parts)
 }
 
 Resolution Scope::find_unqualified(const std::string& key) const {
-  bool passed_nearer_tables = false;
   for (const Scope* scope = this; scope != nullptr; scope = scope->outer_) {
     // If a table with unknown columns had this name too, the server would refuse the statement as ambiguous.
     const auto found = scope->columns_.find(key);
-    if (found != scope->columns_.end()) return {found->second.relation, found->second.column, passed_nearer_tables};
-    passed_nearer_tables = passed_nearer_tables || !scope->entries_.empty();
+    if (found != scope->columns_.end()) return {found->second.relation, found->second.column};
     // Only the collation knows whether é matches a column É here, so such a name is not followed further out.
     const bool is_proved_absent = scope->entries_.empty() || is_ascii_name(key);
     if (scope->partly_known_.empty() && is_proved_absent) continue;

@@ -37,7 +37,6 @@ struct ScopeEntry {
 struct Resolution {
   const Relation* relation = nullptr;
   const Column* column = nullptr;
-  bool passed_nearer_tables = false;
 };
 
 class Scope {

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "engine/masking/cache.hpp"
 
@@ -11,48 +10,63 @@ namespace {
 
 class MaskedReads : public testing::Test {
  protected:
-  void describe_people() {
-    cache.keep(place, {{"[people]", std::make_shared<const masking::Entry>(plain())}}, Clock::now());
+  Descriptions describe(const std::string& name) {
+    const catalog::Description description{nullptr, catalog::Proof({.name = {.object = name}}, {})};
+    cache.keep(place, name, std::make_shared<const catalog::Description>(description));
+    return {{name, cache.find(place, name)}};
   }
-  masking::Schema::Entries people() { return cache.find(place, names).value_or(masking::Schema::Entries()); }
-  static masking::Entry plain() { return {.may_be_remembered = true}; }
 
-  void SetUp() override {
-    describe_people();
-    cache.keep_read(place, sql, people(), {.sql = "masked"});
+  void keep_read(const std::string& text) {
+    cache.keep_read(place, text, std::make_shared<const RecalledRead>(RecalledRead{{.sql = "masked"}, people}));
   }
+
+  void SetUp() override { keep_read(sql); }
 
   MaskCache cache;
   const MaskCache::Place place{"default", "shop"};
-  const std::vector<tsql::Name> names{{.object = "people"}};
+  const Descriptions people = describe("people");
   const std::string sql = "SELECT email FROM people";
 };
 
 TEST_F(MaskedReads, AreFoundOnlyForTheirTextAndPlace) {
-  EXPECT_EQ(cache.find_read(place, sql, people()).value_or(masking::MaskedScript()).sql, "masked");
-  EXPECT_FALSE(cache.find_read(place, "SELECT phone FROM people", people()));
-  EXPECT_FALSE(cache.find_read({"default", "payroll"}, sql, people()));
-  EXPECT_FALSE(cache.find_read({"other", "shop"}, sql, people()));
+  ASSERT_TRUE(cache.find_read(place, sql));
+  EXPECT_EQ(cache.find_read(place, sql)->masked.sql, "masked");
+  EXPECT_FALSE(cache.find_read(place, "SELECT phone FROM people"));
+  EXPECT_FALSE(cache.find_read({"default", "payroll"}, sql));
+  EXPECT_FALSE(cache.find_read({"other", "shop"}, sql));
 }
 
 TEST_F(MaskedReads, EndWhenTheirTableIsDescribedAgain) {
-  describe_people();
-  EXPECT_FALSE(cache.find_read(place, sql, people()));
-}
-
-TEST_F(MaskedReads, AreNotFoundIfTheyRestedOnMoreObjects) {
-  masking::Schema::Entries more = people();
-  more["[other]"] = std::make_shared<const masking::Entry>();
-  cache.keep_read(place, sql, more, {});
-  EXPECT_FALSE(cache.find_read(place, sql, people()));
+  describe("people");
+  EXPECT_FALSE(cache.find_read(place, sql));
 }
 
 TEST_F(MaskedReads, AreBoundedInSizeAndNumber) {
   const std::string long_sql(MaskCache::longest_read_kept + 1, ' ');
-  cache.keep_read(place, long_sql, people(), {});
-  EXPECT_FALSE(cache.find_read(place, long_sql, people()));
-  for (std::size_t i = 0; i < MaskCache::most_reads_kept; ++i) cache.keep_read(place, std::to_string(i), people(), {});
-  EXPECT_FALSE(cache.find_read(place, sql, people()));
+  keep_read(long_sql);
+  EXPECT_FALSE(cache.find_read(place, long_sql));
+  for (std::size_t i = 0; i < MaskCache::most_reads_kept; ++i) keep_read(std::to_string(i));
+  EXPECT_FALSE(cache.find_read(place, sql));
+}
+
+TEST_F(MaskedReads, SkipTheirProofsOnlyIfAllHeldAtOneSnapshot) {
+  const Descriptions orders = describe("orders");
+  const Descriptions both{*people.begin(), *orders.begin()};
+  cache.note_proved(place, people, "5:5:");
+  EXPECT_EQ(cache.proved_at(place, people), "5:5:");
+  EXPECT_FALSE(cache.proved_at(place, both));
+  cache.note_proved(place, orders, "6:6:");
+  EXPECT_FALSE(cache.proved_at(place, both));
+  cache.note_proved(place, both, "7:7:");
+  EXPECT_EQ(cache.proved_at(place, both), "7:7:");
+}
+
+TEST_F(MaskedReads, DoNotLendTheirProofToAnotherDescription) {
+  const Descriptions later = describe("people");
+  cache.note_proved(place, people, "5:5:");
+  EXPECT_FALSE(cache.proved_at(place, later));
+  cache.note_proved(place, later, "6:6:");
+  EXPECT_FALSE(cache.proved_at(place, people));
 }
 
 }  // namespace

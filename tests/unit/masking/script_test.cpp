@@ -219,18 +219,6 @@ TEST_F(Masking, AViewMayNotLimitOrMergeItsRowsByAMaskedColumn) {
   }
 }
 
-TEST_F(Masking, AnEarlierDescriptionServesOnlyWhereANewColumnCouldNotShow) {
-  add("Plain", {.columns = {text_column("Town")}});
-  for (const char* sql : {"SELECT Town FROM Plain", "WITH c AS (SELECT * FROM Plain) SELECT Town FROM c"}) {
-    EXPECT_TRUE(mask(sql).allows_new_columns) << sql;
-  }
-  for (const char* sql : {"SELECT (SELECT TOP 1 Email FROM Plain) FROM (SELECT 'x' AS Email) AS d",
-                          "SELECT j FROM (SELECT * FROM Plain FOR JSON PATH) AS d (j)",
-                          "SELECT CHECKSUM(*) FROM (SELECT * FROM Plain) AS d"}) {
-    EXPECT_FALSE(mask(sql).allows_new_columns) << sql;
-  }
-}
-
 TEST_F(Masking, TheMessagesOfJobsAreRefused) {
   add("sysjobhistory", {.columns = {text_column("message")}}).database = "msdb";
   EXPECT_THAT(refusal("SELECT message FROM msdb.dbo.sysjobhistory"), HasSubstr("messages of jobs"));
