@@ -42,6 +42,7 @@ struct Object {
   std::string database;  // The one that it is in.
   std::vector<Column> columns;
   std::vector<Link> links;
+  bool has_hidden_links = false;         // A foreign key leads to a column whose name the login may not see.
   std::string source;                    // A module's. Empty if it is encrypted, hidden or not T-SQL.
   tsql::Name base;                       // What a synonym stands for.
   std::optional<tsql::Name> trigger_on;  // A trigger's table. Its source still has the old name after a renaming.

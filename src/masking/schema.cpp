@@ -30,6 +30,18 @@ std::vector<tsql::Name> meanings_of(tsql::Name name, const Object* module) {
 
 bool is_judged_by_name(const tsql::Name& name) { return !name.server.empty() || is_in_system_schema(name); }
 
+std::string advice_on(const Entry& refused) {
+  if (refused.object && refused.object->kind != Object::Kind::table) {
+    return "Query the tables themselves, or ask the user to list it in `unmasked_modules` if it reveals nothing that "
+           "is "
+           "masked.";
+  }
+  if (refused.object && refused.object->has_hidden_links) {
+    return "Ask the user to have VIEW DEFINITION granted on the database, which shows names but no rows.";
+  }
+  return "Leave it out, or use a connection without `masked_columns`.";
+}
+
 }  // namespace
 
 void Schema::prefetch(std::span<const tsql::Name> names, const Object* module) {
@@ -115,10 +127,7 @@ const Entry& Schema::require(const tsql::Name& name, const Object* module) {
   if (entry.refusal.empty()) return entry;
   Refusal refusal(fmt::format("it uses {}, which {}", tsql::display_name(name), entry.refusal));
   if (entry.is_missing) refusal.missing = name;
-  const bool is_module = entry.object && entry.object->kind != Object::Kind::table;
-  refusal.next_step = is_module ? "Query the tables themselves, or ask the user to list it in `unmasked_modules` if it "
-                                  "reveals nothing that is masked."
-                                : "Leave it out, or use a connection without `masked_columns`.";
+  refusal.next_step = advice_on(entry);
   throw Refusal(refusal);
 }
 

@@ -101,6 +101,46 @@ test("a mask follows a chain of foreign keys, and a name in any alphabet", live,
   for (const value of row) assert.match(value, pseudonym);
 });
 
+test("a table whose key leads to one that the login cannot see shows nothing", live, async (t) => {
+  const [staff, payslips, username] = ["staff", "payslips", "clerk"].map(uniqueName);
+  const password = `${username}-Pw1!`;
+  await fixture(
+    t,
+    `CREATE TABLE ${staff} (Email varchar(40) PRIMARY KEY);
+     CREATE TABLE ${payslips} (holder varchar(40) REFERENCES ${staff} (Email));
+     INSERT ${staff} VALUES ('${secretEmail(1)}'); INSERT ${payslips} SELECT Email FROM ${staff}
+     GO
+     CREATE LOGIN ${username} WITH PASSWORD = '${password}'\nGO\nCREATE USER ${username} FOR LOGIN ${username}\nGO
+     GRANT SELECT ON ${payslips} TO ${username}`,
+    `DROP TABLE ${payslips}; DROP TABLE ${staff}\nGO\nDROP USER ${username}\nGO\nDROP LOGIN ${username}`,
+  );
+  const server = await serverFor(t, { config: liveConfig({ masked_columns: ["*.Email"], username, password }) });
+  try {
+    const refusal = await server.fails("read_query", { query: `SELECT holder FROM ${payslips}` });
+    assert.match(refusal, /^denied: .*login cannot see.*VIEW DEFINITION/s);
+    assert.match((await server.call("check_connection")).masking.note, /VIEW DEFINITION/);
+  } finally {
+    await server.close(); // A login that is signed in cannot be dropped.
+  }
+});
+
+test("describe_table names the masked columns, or says why the object cannot be read", live, async (t) => {
+  const { server, people, plainView } = await maskedServer(t);
+  const describe = (table_name) => server.call("describe_table", { table_name });
+  const named = (await describe(people)).masked_columns.map((name) => name.toLowerCase());
+  assert.deepEqual(named, [`dbo.${people}.email`, `dbo.${people}.salary`, `dbo.${people}.start`]);
+  assert.equal((await describe(plainView)).masked_columns, undefined);
+  const rich = uniqueName("rich");
+  await runSql(`CREATE VIEW ${rich} AS SELECT id FROM ${people} WHERE Salary > 5`);
+  try {
+    const { columns, note } = await describe(rich);
+    assert.equal(columns.length, 1);
+    assert.match(note, /may carry a masked value/);
+  } finally {
+    await runSql(`DROP VIEW ${rich}`);
+  }
+});
+
 test("a formula gives no false value that looks true", live, async (t) => {
   const { server, rows, people } = await maskedServer(t);
   const bands = uniqueName("bands");

@@ -159,7 +159,7 @@ test("each connection runs its own SQL for a query, and one that is alone needs 
   assert.deepEqual(await answer("show_chart", { query: "own" }), ["b", 3]);
 });
 
-test("a file as SSMS saves it runs on the command line, and doctor checks its tables", live, async (t) => {
+test("a file as SSMS saves it runs on the command line, and doctor checks its names", live, async (t) => {
   const { table } = await people(t);
   const folder = temporaryFolder();
   const sql = `\uFEFF/* Größe */\r\nSET ANSI_NULLS ON\r\nGO\r\nSELECT name FROM ${table}\r\nWHERE id IN (@ids) ORDER BY id\r\nGO\r\n`;
@@ -168,11 +168,15 @@ test("a file as SSMS saves it runs on the command line, and doctor checks its ta
     by_id: { description: "People by id.", file: "by id.sql", parameters: { ids: { type: "int", list: true } } },
     split: { description: "Uses built-ins.", sql: "SELECT value FROM STRING_SPLIT('a', ',') CROSS JOIN sys.objects" },
     stale: { description: "Its table is gone.", sql: `SELECT 1 FROM ${table}_gone` },
+    renamed: { description: "Its column is gone.", sql: `SELECT id, p.nickname FROM ${table} AS p` },
   };
   const options = { folder, config: liveConfig({ queries }) };
   const { stdout } = await runCli(["call", "by_id", "--ids", "[1,3]", "--json"], options);
   assert.deepEqual(JSON.parse(stdout).rows, [["Ann"], ["Cy"]]);
   const check = JSON.parse((await runCli(["call", "check_connection", "--json"], options)).stdout);
-  assert.deepEqual(check.vetted.problems, [`stale names ${table}_gone, which is missing or hidden from the login.`]);
+  assert.deepEqual(check.vetted.problems, [
+    `stale names ${table}_gone, which is missing or hidden from the login.`,
+    "renamed names the column p.nickname, which its tables lack.",
+  ]);
   assert.match((await runCli(["doctor"], options)).stdout, /stale names/);
 });

@@ -203,7 +203,10 @@ class MaskingReader {
       for (const ColumnId& other : ties.reached_from(own)) {
         if (other.first != id) evidence.tied_columns.insert(other);
         const auto& [table, name] = ties.column(other);
-        if (name.empty()) continue;
+        if (name.empty() || table.object.empty()) {
+          object.has_hidden_links = true;
+          continue;
+        }
         object.links.push_back(
             {.column = column.name,
              .other_table = {.database = object.database, .schema = table.schema, .object = table.object},

@@ -29,6 +29,8 @@ class Masks : private masking::Catalog {
   void check_triggers(const tsql::Name& table);
   // Says which of a table's or view's columns are masked. Throws if SQL may not use it.
   const masking::Entry& entry_of(const tsql::Name& name);
+  // The same, but an object that SQL may not use has its `refusal` set.
+  const masking::Entry& verdict_on(const tsql::Name& name) { return schema_.find(name); }
 
   // Sends the script that was last rewritten. If a description that it rests on no longer holds, nothing runs, and
   // this returns the caller's SQL, which must be rewritten again.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "catalog/masking/labels.hpp"
+#include "catalog/objects.hpp"
 #include "engine/call.hpp"
 #include "engine/masking/cache.hpp"
 #include "masking/personal_names.hpp"
@@ -17,7 +18,7 @@ MaskingSurvey survey_masking(Target& target) {
   const auto labelled =
       rules.masks_labelled() ? catalog::labelled_columns(target.session()) : catalog::LabelledColumns();
 
-  MaskingSurvey survey;
+  MaskingSurvey survey{.sees_all_objects = catalog::sees_all_objects(target.session())};
   std::set<const masking::Pattern*> used;
   for (const catalog::Snapshot::Object& object : snapshot.objects) {
     if (!object.has_rows()) continue;

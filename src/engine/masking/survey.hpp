@@ -13,6 +13,7 @@ struct MaskingSurvey {
   std::int64_t matched_columns = 0;
   std::vector<std::string> unmatched_patterns;
   std::vector<std::string> look_personal;  // Tables' columns that no pattern matches.
+  bool sees_all_objects = false;           // Otherwise a foreign key or a label may be hidden from masking.
 };
 
 // Throws if the masking key cannot be had, or if the login cannot see the labels that `classified` needs.

@@ -1,7 +1,11 @@
 #include "engine/masking/visibility.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <vector>
+
+#include "engine/call.hpp"
 #include "engine/masking/masks.hpp"
 #include "tsql/bind/relation.hpp"
 
@@ -20,6 +24,19 @@ Visibility visibility_of(Target& target, const tsql::Name& table, std::string_vi
 
 bool is_masked(Target& target, const tsql::Name& table, std::string_view column) {
   return visibility_of(target, table, column) != Visibility::true_values;
+}
+
+std::string announce_masks(Target& target, const tsql::Name& table) {
+  Masks* masks = target.masks();
+  if (masks == nullptr) return "";
+  const masking::Entry& entry = masks->verdict_on(table);
+  if (!entry.refusal.empty())
+    return fmt::format("SQL cannot use it on this masked connection, since it {}.", entry.refusal);
+  std::vector<std::string> names;
+  names.reserve(entry.masked.size());
+  for (const masking::MaskedColumn& column : entry.masked) names.push_back(entry.display(column.name));
+  target.call().note_masked_columns(names);
+  return "";
 }
 
 }  // namespace mssql::engine

@@ -55,6 +55,9 @@ class TableJudge {
     if (is_copy) return "holds copies of other tables' rows";
     if (starts_ignoring_case(table_.name.object, "mssql_mcp_")) return "holds this server's own state";
     if (holds_job_output(table_.full_name())) return "holds the messages of jobs, which may quote masked values";
+    if (table_.has_hidden_links) {
+      return "has a foreign key to a table that this login cannot see, and so may repeat its masked values";
+    }
     if (!table_.history_of) return {};
     const Entry& current = schema_.find(*table_.history_of);
     if (!current.has_masks() && current.refusal.empty()) return {};

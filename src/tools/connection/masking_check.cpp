@@ -16,6 +16,10 @@ MaskingCheck check_masking(engine::Target& target, engine::Budget room) {
   if (!check.unmatched_patterns.empty()) {
     check.note = "These patterns match no column in this database: correct them, or check that the login sees it.";
   }
+  if (!check.sees_all_objects) {
+    add_sentence(check.note,
+                 "Grant the login VIEW DEFINITION on the database, or masking must refuse views and some tables.");
+  }
   if (!check.look_personal.empty()) add_sentence(check.note, "Consider masking the columns that look personal.");
 
   const engine::Budget lists =

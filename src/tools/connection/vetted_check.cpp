@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
+#include "catalog/columns.hpp"
 #include "catalog/lookup.hpp"
 #include "catalog/sources/missing_objects.hpp"
 #include "engine/call.hpp"
@@ -12,11 +14,32 @@
 #include "policy/procedure.hpp"
 #include "policy/read_procedures.hpp"
 #include "policy/scope.hpp"
+#include "tsql/passes/unknown_columns.hpp"
 
 namespace mssql::tools {
 namespace {
 
-void check_objects_of(engine::Target& target, const config::Query& query, VettedCheck& check) {
+// Asks about each object once, however many queries name it.
+class QueriedTables : public tsql::bind::Catalog {
+ public:
+  explicit QueriedTables(engine::Target& target) : target_(target) {}
+
+  std::optional<std::vector<tsql::bind::CatalogColumn>> columns_of(const tsql::Name& object) override {
+    tsql::Name name = object;
+    if (name.database.empty()) name.database = used_database;
+    const auto [known, is_new] = columns_.try_emplace(tsql::quote_name(name));
+    if (is_new) known->second = catalog::columns_of(target_.session(), name);
+    return known->second;
+  }
+
+  std::string used_database;  // From the query's USE.
+
+ private:
+  engine::Target& target_;
+  std::map<std::string, std::optional<std::vector<tsql::bind::CatalogColumn>>> columns_;
+};
+
+void check_names_in(engine::Target& target, const config::Query& query, QueriedTables& tables, VettedCheck& check) {
   const tsql::CheckedScript script =
       tsql::check_script(query.sql, query.writes ? tsql::Purpose::write : tsql::Purpose::read);
   std::vector<tsql::Name> objects;
@@ -24,9 +47,16 @@ void check_objects_of(engine::Target& target, const config::Query& query, Vetted
     if (name.database.empty()) name.database = script.database;
     if (name.server.empty() && !tsql::is_temp_table(name)) objects.push_back(std::move(name));
   }
-  for (const tsql::Name& name : catalog::missing_among(target.session(), objects)) {
+  const std::vector<tsql::Name> missing = catalog::missing_among(target.session(), objects);
+  for (const tsql::Name& name : missing) {
     check.problems.push_back(
         fmt::format("{} names {}, which is missing or hidden from the login.", query.name, tsql::display_name(name)));
+  }
+  tables.used_database = script.database;
+  if (missing.empty()) {
+    for (const std::string& column : tsql::unknown_columns_in(*script.script, tables)) {
+      check.problems.push_back(fmt::format("{} names the column {}, which its tables lack.", query.name, column));
+    }
   }
   if (query.writes && target.connection().readonly) {
     check.problems.push_back(query.name + " writes, so this read-only connection does not offer it.");
@@ -61,7 +91,8 @@ std::optional<VettedCheck> check_vetted(engine::Target& target, engine::Budget r
   const bool has_procedures = !policy::read_procedure_patterns(connection).empty();
   if (check.free_sql && check.queries == 0 && !has_procedures) return std::nullopt;
 
-  for (const config::Query& query : connection.queries) check_objects_of(target, query, check);
+  QueriedTables tables(target);
+  for (const config::Query& query : connection.queries) check_names_in(target, query, tables, check);
   for (const tsql::Name& procedure : procedures_matched(target, check)) {
     try {
       engine::check_only_reads(target, procedure);

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "catalog/spelling.hpp"
 #include "catalog/table.hpp"
+#include "engine/masking/visibility.hpp"
 #include "tools/pipeline/fitting.hpp"
 #include "tools/pipeline/pager.hpp"
 #include "tools/pipeline/tool.hpp"
@@ -144,7 +145,9 @@ DescribeResult describe_one(Call& call, const DescribeArgs& args) {
   const std::shared_ptr<const search::Dictionary> dictionary = call.target().dictionary();
   if (!dictionary->rows().empty()) add_dictionary_entry(call.target(), *dictionary, table);
 
-  const std::string fault = excerpt(dictionary->fault, call.budget().share(4).bytes());
+  std::string faults = engine::announce_masks(call.target(), table.name);
+  add_sentence(faults, dictionary->fault);
+  const std::string fault = excerpt(faults, call.budget().share(4).bytes());
   const engine::Budget budget = fault.empty() ? call.budget() : call.budget().after("note").after(fault).less(2);
   DescribeResult result{.table = tsql::display_name(table.name), .page = std::move(table)};
   if (args.offset > 0 || !fits(budget, result))

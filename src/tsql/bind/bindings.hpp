@@ -54,6 +54,8 @@ class Bindings {
   const Relation& filled_by(const syntax::List<syntax::DottedName>& columns) const;
   // The column that is read or assigned under this name. For the name of a method call, the method's column.
   const Column& column_of(const syntax::DottedName& name) const;
+  // Whether the name was found among some table's or query's columns, even if it is unknown where those come from.
+  bool is_bound(const syntax::DottedName& name) const { return columns_by_name_.contains(&name); }
   // Whether a call such as o.Notes.value(...) is a method of a column, and so names no function.
   bool is_method(const syntax::Call& call) const { return methods_.contains(&call); }
   // Takes time in proportion to the expression, not counting its subqueries.
