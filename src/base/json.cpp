@@ -47,4 +47,13 @@ std::string to_text(const Json& value) {
   return text;
 }
 
+Json unwrap_json(const Json& given) {
+  if (!given.is_string()) return given;
+  try {
+    return parse_json(given.get_ref<const std::string&>());
+  } catch (const JsonError&) {
+    return given;
+  }
+}
+
 }  // namespace mssql

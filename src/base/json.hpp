@@ -32,6 +32,10 @@ struct JsonError : std::runtime_error {
 // kind that JSON text cannot otherwise produce. Read numbers with number_text() or number_value(), not is_number().
 Json parse_json(std::string_view text);
 
+// Some clients, and the command line, give a number, a list or an object as a string of its JSON. This gives the value
+// that such a string holds, and any other as it is.
+Json unwrap_json(const Json& given);
+
 // As parse_json(), for text that this program wrote, such as a result. It may hold any number of values.
 Json parse_own_json(std::string_view text);
 

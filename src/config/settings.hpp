@@ -91,7 +91,8 @@ struct Connection {
   Isolation isolation = Isolation::automatic;
 
   bool readonly = false;
-  std::string readonly_variable;  // The environment variable that turned `readonly` on, if one did.
+  std::string readonly_variable;           // The environment variable that turned `readonly` on, if one did.
+  std::string no_schema_changes_variable;  // Likewise, the one that turned `schema_changes` off.
   bool confirm_writes = false;
   // Why `confirm_writes` is on, as a clause for the question.
   std::string confirm_reason = "the connection has `confirm_writes`";

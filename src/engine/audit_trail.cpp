@@ -55,9 +55,10 @@ void AuditTrail::received(const Json& arguments) {
   const std::optional<std::string> query = text_argument(arguments, "query");
   record_.statement = query ? *query : to_text(arguments);
   const auto parameters = arguments.find("parameters");
-  if (query && parameters != arguments.end() && !parameters->is_null()) record_.parameters = to_text(*parameters);
+  if (query && parameters != arguments.end() && !parameters->is_null())
+    record_.parameters = to_text(unwrap_json(*parameters));
   const auto files = arguments.find("files");
-  if (query && files != arguments.end() && !files->is_null()) record_.files = to_text(*files);
+  if (query && files != arguments.end() && !files->is_null()) record_.files = to_text(unwrap_json(*files));
 }
 
 void AuditTrail::chose_connection(const std::string& name) {

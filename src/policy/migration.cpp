@@ -60,6 +60,10 @@ std::vector<tsql::Name> procedure_names_in(const tsql::Operation& operation) {
 
 void check_schema_changes(const config::Connection& connection) {
   if (connection.schema_changes != config::SchemaChanges::off) return;
+  if (const std::string& variable = connection.no_schema_changes_variable; !variable.empty()) {
+    throw Error(ErrorKind::denied, fmt::format("The variable {} forbids changes to the schema.", variable),
+                "Give the user the script to run, or ask them to remove that variable.");
+  }
   throw Error(ErrorKind::denied, fmt::format("Connection \"{}\" has `schema_changes` off.", connection.name),
               "Give the user the script to run, or ask them to set `schema_changes` to confirm or allow.");
 }

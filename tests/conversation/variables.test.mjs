@@ -1,7 +1,7 @@
 // A server that is set up with environment variables alone. Nothing listens at its address.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { approve, serverFor } from "../support/server.mjs";
+import { approve, runCli, serverFor } from "../support/server.mjs";
 
 const connection = { MSSQL_SERVER: "127.0.0.1,1", MSSQL_USER: "app", MSSQL_PASSWORD: "s3cret" };
 
@@ -10,6 +10,14 @@ test("another server's variable that forbids writes is honoured, and named", asy
     const server = await serverFor(t, { env: { ...connection, [name]: value }, onElicit: approve });
     const refusal = await server.fails("write_query", { query: "DELETE t WHERE id = 1" });
     assert.match(refusal, new RegExp(`^denied: .*read-only.*\\b${name}\\b`));
+  }
+});
+
+test("a variable that forbids changes to the schema is named too", async () => {
+  const env = { ...connection, MSSQL_SCHEMA_CHANGES: "allow", MSSQL_ALLOW_DDL: "false" };
+  for (const tool of ["create_table", "change_schema"]) {
+    const { stderr } = await runCli(["call", tool, "--query", "CREATE TABLE t (id int)"], { env });
+    assert.match(stderr, /^denied: The variable MSSQL_ALLOW_DDL/, tool);
   }
 });
 

@@ -53,13 +53,20 @@ void add_tool_flags(CLI::App& command, const mcp::Tool& tool, Json& arguments) {
   }
 }
 
+Error disabled_tool(const config::Settings& settings, const std::string& name) {
+  for (const config::Connection& connection : settings.connections) {
+    const std::string& variable = connection.no_schema_changes_variable;
+    if (name != "create_table" || variable.empty()) continue;
+    return {ErrorKind::denied, fmt::format("The variable {} disables {}.", variable, name), "Remove it to allow that."};
+  }
+  return {ErrorKind::denied, fmt::format("The config disables {}.", name), "See `enabled_tools` and `disabled_tools`."};
+}
+
 // Runs a tool through the same pipeline as the server, prints its result and returns the exit code.
 int run_tool(engine::Workspace& workspace, const std::string& name, const Json& arguments, bool as_json) {
   const std::vector<mcp::Tool> tools = tools::offered_tools(workspace);
   const auto tool = std::ranges::find(tools, name, &mcp::Tool::name);
-  if (tool == tools.end())
-    throw Error(ErrorKind::denied, fmt::format("The config disables {}.", name),
-                "See `enabled_tools` and `disabled_tools`.");
+  if (tool == tools.end()) throw disabled_tool(workspace.settings, name);
   TerminalRequest request;
   const mcp::ToolResult result = tool->call(arguments, request);
   if (result.error) throw Error(*result.error);

@@ -145,6 +145,7 @@ void restrict_connection(Connection& connection, Restriction restriction, const 
     connection.vouched_read_procedures.clear();
   } else if (restriction == Restriction::no_schema_changes) {
     connection.schema_changes = SchemaChanges::off;
+    connection.no_schema_changes_variable = variable.name;
   }
 }
 

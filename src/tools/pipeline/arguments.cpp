@@ -77,18 +77,8 @@ struct Decoder {
                 fmt::format("`{}` must be {}, not {}.", field.name, expected, excerpt(to_text(given))));
   }
 
-  // Some clients send a number, a list or an object as a string of its JSON.
-  Json unwrapped() const {
-    if (!given.is_string()) return given;
-    try {
-      return parse_json(given.get_ref<const std::string&>());
-    } catch (const JsonError&) {
-      return given;
-    }
-  }
-
   Json list(std::string_view expected, Json::value_t type) const {
-    Json value = unwrapped();
+    Json value = unwrap_json(given);
     if (value.type() != type) refuse(expected);
     if (value.size() > max_list_items) refuse(fmt::format("at most {} items", max_list_items));
     return value;
@@ -132,7 +122,7 @@ struct Decoder {
   }
 
   void operator()(bool* target) const {
-    const Json value = unwrapped();
+    const Json value = unwrap_json(given);
     if (!value.is_boolean()) refuse("true or false");
     *target = value.get<bool>();
   }
@@ -148,7 +138,7 @@ struct Decoder {
   }
 
   void operator()(std::int64_t* target) const {
-    const std::optional<double> number = number_value(unwrapped());
+    const std::optional<double> number = number_value(unwrap_json(given));
     if (!number || *number != std::trunc(*number) || std::abs(*number) > 1e15) refuse("a whole number");
     *target = static_cast<std::int64_t>(*number);
     if (*target < field.rules.min) refuse(fmt::format("at least {}", field.rules.min));
@@ -157,7 +147,7 @@ struct Decoder {
 
   void operator()(std::vector<std::string>* target) const {
     // One name may stand alone, as in --y Revenue.
-    if (const Json value = unwrapped(); given.is_string() && !value.is_structured()) {
+    if (const Json value = unwrap_json(given); given.is_string() && !value.is_structured()) {
       return (*this)(&target->emplace_back());
     }
     for (const Json& item : list("an array of strings", Json::value_t::array)) {
@@ -187,7 +177,7 @@ struct Decoder {
   }
 
   void operator()(SqlArgument* target) const {
-    if (target->is_list && unwrapped().is_array()) {
+    if (target->is_list && unwrap_json(given).is_array()) {
       target->value = scalars(list("an array", Json::value_t::array));
       return;
     }
@@ -196,7 +186,7 @@ struct Decoder {
   }
 
   void operator()(std::vector<engine::FileArgument>* target) const {
-    *target = engine::read_file_arguments(unwrapped());
+    *target = engine::read_file_arguments(unwrap_json(given));
   }
 
   template <class T>

@@ -17,3 +17,11 @@ test("a long refused statement takes little room in the audit log, and a change 
   assert.ok(start.call && !refusal.call && lines[2].length < 5000);
   assert.equal(refusal.statement_sha256, createHash("sha256").update(refused).digest("hex"));
 });
+
+test("parameters are recorded as an object, even if they came as a string of its JSON", async (t) => {
+  const server = await serverFor(t, { args: ["--demo"] });
+  const query = "UPDATE inventory.Product SET ListPrice = 1 WHERE ProductId = @id";
+  await server.call("write_query", { query, parameters: '{"id": 1}' });
+  const [start] = readFileSync(path.join(server.program.stateDir, "audit.jsonl"), "utf8").split("\n");
+  assert.deepEqual(JSON.parse(start).parameters, { id: 1 });
+});
