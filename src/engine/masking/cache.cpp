@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace mssql::engine {
+namespace {
+
+std::size_t bytes_to_keep(const catalog::Description& description) {
+  if (!description.object) return description.proof.bytes();
+  const masking::Object& object = *description.object;
+  return description.proof.bytes() + object.source.size() + object.columns.size() * sizeof(masking::Column) +
+         object.links.size() * sizeof(masking::Link);
+}
+
+}  // namespace
 
 const masking::Rules& MaskCache::rules_of(const config::Connection& connection) {
   const std::lock_guard lock(mutex_);
@@ -18,7 +28,18 @@ std::shared_ptr<const catalog::Description> MaskCache::find(const Place& place, 
 void MaskCache::keep(const Place& place, const std::string& name,
                      std::shared_ptr<const catalog::Description> description) {
   const std::lock_guard lock(mutex_);
-  if (objects_.size() == most_kept) objects_.clear();
+  if (const auto earlier = objects_.find({place, name}); earlier != objects_.end()) {
+    bytes_ -= bytes_to_keep(*earlier->second.description);
+    objects_.erase(earlier);
+  }
+  if (description->proof.bytes() > longest_proof_kept) return;
+  // Forgetting costs only round trips, so a full cache simply starts again.
+  if (bytes_ > most_bytes_kept) {
+    objects_.clear();
+    reads_.clear();
+    bytes_ = 0;
+  }
+  bytes_ += bytes_to_keep(*description);
   objects_[{place, name}] = {std::move(description)};
 }
 

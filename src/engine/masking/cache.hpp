@@ -28,7 +28,9 @@ struct RecalledRead {
 // It spares a read the round trips that describe its objects.
 class MaskCache {
  public:
-  static constexpr std::size_t most_kept = 2000;
+  static constexpr std::size_t most_bytes_kept = std::size_t{16} << 20;
+  // A longer one lists about a thousand tied columns, and would cost more to send and run than describing does.
+  static constexpr std::size_t longest_proof_kept = 32'000;
   static constexpr std::size_t most_reads_kept = 200;
   static constexpr std::size_t longest_read_kept = 8000;
 
@@ -62,6 +64,7 @@ class MaskCache {
   std::mutex mutex_;
   std::map<std::string, masking::Rules> rules_;
   std::map<std::pair<Place, std::string>, Kept> objects_;
+  std::size_t bytes_ = 0;  // Of those.
   std::map<std::pair<Place, std::string>, std::shared_ptr<const RecalledRead>> reads_;
 };
 

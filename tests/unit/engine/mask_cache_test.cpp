@@ -49,6 +49,24 @@ TEST_F(MaskedReads, AreBoundedInSizeAndNumber) {
   EXPECT_FALSE(cache.find_read(place, sql));
 }
 
+TEST_F(MaskedReads, RestOnDescriptionsOfBoundedSize) {
+  const auto large = std::make_shared<const masking::Object>(masking::Object{.source = std::string(1 << 20, ' ')});
+  const auto view = std::make_shared<const catalog::Description>(catalog::Description{large, catalog::Proof({}, {})});
+  for (int i = 0; i < 20; ++i) cache.keep(place, "view", view);
+  EXPECT_TRUE(cache.find(place, "people"));
+  for (int i = 0; i < 20; ++i) cache.keep(place, std::to_string(i), view);
+  EXPECT_FALSE(cache.find(place, "people"));
+}
+
+TEST_F(MaskedReads, AskAgainAboutATableThatIsTiedToThousands) {
+  const masking::Object table;
+  catalog::Evidence evidence{.object = &table};
+  for (int id = 1'000'000; id < 1'005'000; ++id) evidence.tied_columns.emplace(id, 1);
+  const catalog::Description description{nullptr, catalog::Proof(evidence, {})};
+  cache.keep(place, "people", std::make_shared<const catalog::Description>(description));
+  EXPECT_FALSE(cache.find(place, "people"));
+}
+
 TEST_F(MaskedReads, SkipTheirProofsOnlyIfAllHeldAtOneSnapshot) {
   const Descriptions orders = describe("orders");
   const Descriptions both{*people.begin(), *orders.begin()};
