@@ -65,6 +65,7 @@ policy::Admitted Target::with_masks(policy::Admitted admitted) {
   try {
     return policy::admit_script(*sql, call_.effect(), connection_for_policy());
   } catch (const Error& error) {
+    if (masks_->stop_recalling()) return with_masks(std::move(admitted));  // The view may have been changed since.
     throw Error(error.kind(), "With its views written out for masking, the SQL is refused. " + error.cause(),
                 "Query the tables behind the views.");
   }
@@ -102,8 +103,7 @@ void Target::read(const policy::Admitted& select, const Parameters& parameters, 
   };
   const std::optional<std::string> outdated = masks_->read(send, sink);
   if (!outdated) return;
-  const policy::Admitted masked_again = with_masks(policy::admit_script(*outdated, call_.effect(), connection_));
-  send_read(masked_again, parameters, rows_wanted, "", sink);
+  read(with_masks(policy::admit_script(*outdated, call_.effect(), connection_)), parameters, rows_wanted, sink);
 }
 
 void Target::send_read(const policy::Admitted& select, const Parameters& parameters,

@@ -7,6 +7,7 @@
 
 #include "masking/checks/changes.hpp"
 #include "masking/checks/definitions.hpp"
+#include "masking/checks/false_answers.hpp"
 #include "masking/checks/findings.hpp"
 #include "masking/rewrites/outputs.hpp"
 #include "masking/rewrites/sources.hpp"
@@ -67,6 +68,7 @@ MaskedScript mask_script(Schema& schema, const tsql::CheckedScript& script) {
   if (creates_table) require_safe_definition(bound, *statements.front().statement);
 
   MaskedScript masked{.columns = columns_read(statements)};
+  if (!masked.columns.empty()) masked.caution = caution_about(bound);
   std::vector<tsql::syntax::Edit> edits;
   for (const Findings& findings : statements) {
     const bool only_reads = script.written.empty() || only_returns_rows(*findings.statement);

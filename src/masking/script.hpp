@@ -14,6 +14,7 @@ namespace mssql::masking {
 struct MaskedScript {
   std::optional<std::string> sql;    // Absent if the text needs no change. It has not been through the guard.
   std::vector<std::string> columns;  // The masked columns that it reads, such as hr.Employee.Salary.
+  std::string caution;  // Empty unless its answer may differ from the true one in more than its masked values.
 };
 
 // Both throw Refusal.

@@ -154,7 +154,11 @@ test("a formula gives no false value that looks true", live, async (t) => {
   const absent = "Łukasz has not given an address";
   assert.deepEqual(await rows(`SELECT ISNULL(Email, N'${absent}') FROM ${people} WHERE id = 3`), [[absent]]);
   const guess = await server.call("read_query", { query: `SELECT id FROM ${people} WHERE Email = 'a@example.com'` });
-  assert.match(guess.note, /only its pseudonyms/);
+  assert.match(guess.note, /^[^ ]*email is masked: .*only its pseudonyms, not its true values\.$/i);
+  const query = `SELECT town, SUM(Salary) AS pay, COUNT(Salary) AS paid FROM ${people} GROUP BY town`;
+  assert.match((await server.call("read_query", { query })).note, /salary is masked: .*NULL/i);
+  assert.match((await server.call("export_query", { query, format: "csv" })).note, /salary is masked/i);
+  assert.match((await server.call("show_chart", { query })).note, /salary is masked/i);
 });
 
 test("a write may not assign or read a masked column, and its rows are masked", live, async (t) => {
@@ -247,15 +251,29 @@ test("profiles, searches for values and comparisons leave true values alone", li
 });
 
 test("vetted queries and read procedures are masked too", live, async (t) => {
-  const { server, leakingProcedure } = await maskedServer(t, ({ people, leakingProcedure }) => ({
+  const { server, leakingProcedure } = await maskedServer(t, ({ people, leakingProcedure, leakingFunction }) => ({
     readonly: true,
     free_sql: false,
     read_procedures: [leakingProcedure],
     queries: {
       emails: { description: "Emails.", sql: `SELECT Email FROM ${people} WHERE id = @id`, parameters: { id: "int" } },
+      by_email: {
+        description: "A person.",
+        sql: `SELECT id FROM ${people} WHERE Email = @e`,
+        parameters: { e: "varchar(20)" },
+      },
+      leaking: { description: "An email.", sql: `SELECT dbo.${leakingFunction}(1)` },
     },
   }));
-  assert.match((await server.call("emails", { id: 1 })).rows[0][0], pseudonym);
+  const [[email]] = (await server.call("emails", { id: 1 })).rows;
+  assert.match(email, pseudonym);
+  assert.match(await server.fails("by_email", { e: email }), /is a pseudonym.*nvarchar\(22\)/);
+  const { problems, read_procedures } = (await server.call("check_connection")).vetted;
+  assert.match(
+    problems.join("\n"),
+    /^by_email will answer.* is masked.*\nleaking is refused.*\n.*may carry a masked value.*$/,
+  );
+  assert.equal(read_procedures, 0);
   assert.match(await server.fails("execute_procedure", { procedure: leakingProcedure }), /may carry a masked value/);
 });
 

@@ -122,6 +122,61 @@ test("a mask or a refusal ends as soon as its reason does", live, async (t) => {
   assert.equal((await read({ query: `SELECT * FROM ${notes}` })).row_count, 0);
 });
 
+test("a view that the guard refused is read once it is mended", live, async (t) => {
+  const { server, people, view, read } = await tables(t);
+  const define = (hint) => runSql(`DROP VIEW ${view}\nGO\nCREATE VIEW ${view} AS SELECT Email FROM ${people} ${hint}`);
+  const query = `SELECT Email FROM ${view}`;
+  await define("WITH (UPDLOCK)");
+  for (let i = 0; i < 2; i++) assert.match(await server.fails("read_query", { query }), /UPDLOCK/);
+  await define("");
+  assert.match((await read({ query })).rows[0][0], pseudonym);
+});
+
+test("a read that waited for a migration shows nothing that the migration exposed", live, async (t) => {
+  const { server, people, view, warm } = await tables(t, { query_timeout: 120 });
+  const coldServer = await serverFor(t, { config: liveConfig({ masked_columns, query_timeout: 120 }) });
+  const query = `SELECT remark FROM ${view}`;
+  await warm({ query });
+  const migration = runSql(`BEGIN TRAN\nGO\nDROP VIEW ${view}
+    GO
+    CREATE VIEW ${view} AS SELECT id, Email AS remark FROM ${people}
+    GO
+    DECLARE @until datetime2 = DATEADD(second, 3, SYSDATETIME()); WHILE SYSDATETIME() < @until CONTINUE
+    GO
+    COMMIT`);
+  let isOver = false;
+  const keepReading = async (reader, sql) => {
+    while (!isOver) assertNoSecret(await reader.callRaw("read_query", { query: sql }).then(String));
+  };
+  const readers = [keepReading(server, query), keepReading(coldServer, `SELECT CAST(remark AS int) FROM ${view}`)];
+  await Promise.all([
+    migration.finally(() => {
+      isOver = true;
+    }),
+    ...readers,
+  ]);
+  assert.match((await server.call("read_query", { query })).rows[0][0], pseudonym);
+});
+
+test("another database is masked through its own keys, and its changes are noticed", live, async (t) => {
+  const database = uniqueName("other");
+  const there = liveConfig({ database });
+  const inMaster = liveConfig({ database: "master", query_timeout: 120 });
+  const { notes, read, warm } = await tables(t);
+  await runSql(`CREATE DATABASE ${database}`, inMaster);
+  t.after(() => runSql(`DROP DATABASE ${database}`, inMaster));
+  await runSql(
+    `CREATE TABLE people (Email varchar(40) PRIMARY KEY); CREATE TABLE cards (holder varchar(40));
+     INSERT people VALUES ('Oslo'); INSERT cards VALUES ('Oslo')`,
+    there,
+  );
+  const query = `SELECT holder FROM ${database}.dbo.cards`;
+  await warm({ query });
+  await runSql("ALTER TABLE cards ADD FOREIGN KEY (holder) REFERENCES people (Email)", there);
+  for (let i = 0; i < 3; i++) assert.match((await read({ query })).rows[0][0], pseudonym);
+  await warm({ query: `SELECT remark FROM ${notes}` });
+});
+
 test("a read's own error is reported as it is, with its line", live, async (t) => {
   const { server, people, read } = await tables(t);
   for (let i = 0; i < 3; i++) await read({ query: `SELECT Email FROM ${people}` });

@@ -52,7 +52,7 @@ async function remembering(t) {
     numbers(7),
     rowsOf([[7, "dbo", "t", "U", "shop", 100]]),
     rowsOf([[7, 1, table.column, "varchar", "x_CI_AS", false, false, false, false, false, 0, 40, table.hash]]),
-    [none, none, none, none, none, none],
+    [none, none, none, none, none, none, none],
     numbers(1),
     rowsOf(table.labels),
   ]);

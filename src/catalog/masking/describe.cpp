@@ -70,7 +70,7 @@ class MaskingReader {
       if (is_all_null(asked)) return descriptions_of(names, asked, session.facts());
     }
 
-    query.sql += details_sql(join(ids));
+    query.sql += details_sql(join(ids), session.facts());
     sets_ = db::fetch_all(session, query);
     const db::Row asked = next_set().at(0);
     read_objects();
@@ -92,14 +92,18 @@ class MaskingReader {
     return std::ranges::none_of(row.cells, [](const auto& cell) { return cell.has_value(); });
   }
 
-  std::string details_sql(const std::string& ids) const {
-    const FactScope scope{.database = database_, .ids = ids, .tied_columns = "(SELECT * FROM @tied)"};
+  std::string details_sql(const std::string& ids, const db::ServerFacts& server) const {
+    FactScope scope{.database = database_, .ids = ids, .tied_columns = "(SELECT * FROM @tied)"};
+    // Babelfish fails to fill a table variable from another database, and leaves the session in that database.
+    const bool reads_all_keys = server.is_babelfish && !database_.empty();
+    if (reads_all_keys) scope.tied_columns = in_scope("(SELECT object_id, 0 FROM {sys}.tables)", scope);
     std::string sql = rows_sql(Facts::objects, scope) + ";";
     sql += rows_sql(Facts::columns, scope) + " ORDER BY t.object_id, t.column_id;";
-    for (const Facts facts : {Facts::formulas, Facts::sources, Facts::synonyms, Facts::histories}) {
+    for (const Facts facts :
+         {Facts::formulas, Facts::sources, Facts::synonyms, Facts::temporal_kinds, Facts::histories}) {
       sql += rows_sql(facts, scope) + ";";
     }
-    sql += in_scope(tied_columns_sql, scope);
+    if (!reads_all_keys) sql += in_scope(tied_columns_sql, scope);
     sql += rows_sql(Facts::key_steps, scope) + ";";
     if (needs_.changes) sql += in_scope(masking_changes_sql, scope);
     if (needs_.labels) sql += labels_sql(database_);
@@ -147,6 +151,7 @@ class MaskingReader {
     });
     for_each_fact([](Found& found, const db::Row& row) { found.object->source = row.text(1); });
     for_each_fact([](Found& found, const db::Row& row) { found.object->base = tsql::parse_name(row.text(1)); });
+    for_each_fact([](Found& /*found*/, const db::Row& /*row*/) {});  // Only the proof needs the temporal kind.
     for_each_fact([&](Found& found, const db::Row& row) { found.object->history_of = name_in(row, 1); });
   }
 

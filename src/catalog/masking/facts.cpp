@@ -48,6 +48,7 @@ FactQuery fact_query(Facts facts, const FactScope& scope) {
       return {{"object_id", "column_id", "definition"}, "{sys}.computed_columns WHERE object_id IN ({ids})"};
     case Facts::sources: return {{"object_id", "definition"}, "{sys}.sql_modules WHERE object_id IN ({ids})"};
     case Facts::synonyms: return {{"object_id", "base_object_name"}, "{sys}.synonyms WHERE object_id IN ({ids})"};
+    case Facts::temporal_kinds: return {{"object_id", "temporal_type"}, "{sys}.tables WHERE object_id IN ({ids})"};
     case Facts::histories:
       return {{"history_table_id", "OBJECT_SCHEMA_NAME(object_id, {db})", "name"},
               "{sys}.tables WHERE history_table_id IN ({ids})"};

@@ -17,6 +17,7 @@ enum class Facts {
   formulas,
   sources,
   synonyms,
+  temporal_kinds,
   histories,
   key_steps,        // One direction of one column of a foreign key.
   property_labels,  // Before SQL Server 2019, SSMS kept sensitivity labels as extended properties.

@@ -38,7 +38,9 @@ std::vector<Facts> facts_about(const masking::Object& object) {
   std::vector<Facts> facts{Facts::objects, Facts::columns};
   if (std::ranges::any_of(object.columns, &masking::Column::is_computed)) facts.push_back(Facts::formulas);
   if (object.kind == masking::Object::Kind::table) {
-    facts.push_back(Facts::histories);
+    // Looking for the table whose history it keeps may scan all tables, and wait for one that is being created.
+    facts.push_back(Facts::temporal_kinds);
+    if (object.history_of) facts.push_back(Facts::histories);
     facts.push_back(Facts::key_steps);
   } else {
     facts.push_back(object.kind == masking::Object::Kind::synonym ? Facts::synonyms : Facts::sources);
@@ -66,7 +68,7 @@ std::vector<std::string> terms_of(const Evidence& evidence) {
 
 NestedCall call_for_sum(const Evidence& evidence, const db::ServerFacts& server) {
   const std::string body =
-      fmt::format("DECLARE @id int = OBJECT_ID(@name);SET @result = (SELECT SUM(term) FROM ({}) AS terms (term))",
+      fmt::format("DECLARE @id int = OBJECT_ID(@name);SELECT @result = SUM(term) FROM ({}) AS terms (term)",
                   join(terms_of(evidence), " UNION ALL "));
   const db::Parameter name{"@name", tsql::quote_name(evidence.name)};
   return {body, {&name, 1}, "bigint", server};

@@ -43,7 +43,7 @@ void MaskCache::keep(const Place& place, const std::string& name,
   objects_[{place, name}] = {std::move(description)};
 }
 
-std::shared_ptr<const RecalledRead> MaskCache::find_read(const Place& place, std::string_view sql) {
+std::shared_ptr<const MaskedRead> MaskCache::find_read(const Place& place, std::string_view sql) {
   const std::lock_guard lock(mutex_);
   const auto kept = reads_.find({place, std::string(sql)});
   if (kept == reads_.end()) return nullptr;
@@ -51,7 +51,7 @@ std::shared_ptr<const RecalledRead> MaskCache::find_read(const Place& place, std
   return std::ranges::all_of(kept->second->descriptions, is_kept) ? kept->second : nullptr;
 }
 
-void MaskCache::keep_read(const Place& place, std::string_view sql, std::shared_ptr<const RecalledRead> read) {
+void MaskCache::keep_read(const Place& place, std::string_view sql, std::shared_ptr<const MaskedRead> read) {
   const std::optional<std::string>& masked = read->masked.sql;
   if (sql.size() > longest_read_kept || (masked && masked->size() > longest_read_kept)) return;
   const std::lock_guard lock(mutex_);

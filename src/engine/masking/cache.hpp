@@ -19,8 +19,8 @@ namespace mssql::engine {
 // Keyed by the quoted name that was asked about.
 using Descriptions = std::map<std::string, std::shared_ptr<const catalog::Description>>;
 
-// A read that was masked without asking the server. It may run only behind the proofs of its descriptions.
-struct RecalledRead {
+// A masked read, with the descriptions that it rests on.
+struct MaskedRead {
   masking::MaskedScript masked;
   Descriptions descriptions;
 };
@@ -45,8 +45,8 @@ class MaskCache {
 
   // Masking takes longer the wider a read's tables are, so one that is repeated, such as a vetted query, is masked
   // once. This is null once any of its objects has been described again.
-  std::shared_ptr<const RecalledRead> find_read(const Place& place, std::string_view sql);
-  void keep_read(const Place& place, std::string_view sql, std::shared_ptr<const RecalledRead> read);
+  std::shared_ptr<const MaskedRead> find_read(const Place& place, std::string_view sql);
+  void keep_read(const Place& place, std::string_view sql, std::shared_ptr<const MaskedRead> read);
 
   // Babelfish's snapshot at which all of them were last proved, if that is the same for all.
   std::optional<std::string> proved_at(const Place& place, const Descriptions& descriptions);
@@ -65,7 +65,7 @@ class MaskCache {
   std::map<std::string, masking::Rules> rules_;
   std::map<std::pair<Place, std::string>, Kept> objects_;
   std::size_t bytes_ = 0;  // Of those.
-  std::map<std::pair<Place, std::string>, std::shared_ptr<const RecalledRead>> reads_;
+  std::map<std::pair<Place, std::string>, std::shared_ptr<const MaskedRead>> reads_;
 };
 
 }  // namespace mssql::engine

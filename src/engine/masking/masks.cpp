@@ -8,6 +8,7 @@
 #include "catalog/lookup.hpp"
 #include "catalog/masking/describe.hpp"
 #include "engine/call.hpp"
+#include "engine/masking/recall.hpp"
 
 namespace mssql::engine {
 
@@ -22,8 +23,10 @@ std::vector<std::shared_ptr<const masking::Object>> Masks::describe(std::span<co
   std::vector<std::shared_ptr<const masking::Object>> objects;
   for (std::size_t i = 0; i < names.size(); ++i) {
     objects.push_back(descriptions[i]->object);
-    if (!needs.changes)
-      mask_cache_of(target_).keep(mask_place_of(target_), tsql::quote_name(names[i]), descriptions[i]);
+    if (needs.changes) continue;
+    const std::string key = tsql::quote_name(names[i]);
+    described_[key] = descriptions[i];
+    mask_cache_of(target_).keep(mask_place_of(target_), key, descriptions[i]);
   }
   return objects;
 }
@@ -38,20 +41,30 @@ std::optional<std::string> Masks::rewrite(const tsql::CheckedScript& script) {
     unmasked_script_ = script.script;
     return unproved_->masked.sql;
   }
+  last_masked_ = preview(script);
+  target_.call().note_masked_columns(last_masked_.columns);
+  return last_masked_.sql;
+}
+
+masking::MaskedScript Masks::preview(const tsql::CheckedScript& script) {
   masking::MaskedScript masked;
   explaining_refusals([&] { masked = masking::mask_script(schema_, script); });
-  target_.call().note_masked_columns(masked.columns);
-  return std::move(masked.sql);
+  return masked;
+}
+
+bool Masks::stop_recalling() {
+  may_recall_ = false;
+  return std::exchange(unproved_, nullptr) != nullptr;
 }
 
 std::optional<std::string> Masks::read(const SendRead& send, db::RowSink& sink) {
-  const std::shared_ptr<const RecalledRead> recalled = std::exchange(unproved_, nullptr);
+  const std::shared_ptr<const MaskedRead> recalled = std::exchange(unproved_, nullptr);
   if (!recalled) {
-    send("", sink);
-  } else if (read_behind_proofs(target_, *recalled, send, sink)) {
+    send_checked_read(target_, {last_masked_, described_}, Described::in_this_call, send, sink);
+  } else if (send_checked_read(target_, *recalled, Described::earlier, send, sink)) {
     target_.call().note_masked_columns(recalled->masked.columns);
   } else {
-    may_recall_ = false;
+    stop_recalling();
     return std::string(unmasked_script_->text);
   }
   return std::nullopt;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "db/rows.hpp"
-#include "engine/masking/recall.hpp"
+#include "engine/masking/checked_read.hpp"
 #include "masking/script.hpp"
 
 namespace mssql::engine {
@@ -23,6 +23,10 @@ class Masks : private masking::Catalog {
   // The SQL that must run in the script's place, if any must. The call is told which masked columns it reads.
   // A read may be masked from memory, and must then be sent through read().
   std::optional<std::string> rewrite(const tsql::CheckedScript& script);
+  // What rewrite() would make of SQL that is not going to run.
+  masking::MaskedScript preview(const tsql::CheckedScript& script);
+  // Has rewrite() ask the server from now on. Returns whether the last read was masked from memory.
+  bool stop_recalling();
   void check_migration(const tsql::Migration& migration);
   void check_procedure(const tsql::Name& procedure);
   // For a change of rows that is not the caller's SQL.
@@ -45,8 +49,10 @@ class Masks : private masking::Catalog {
   Target& target_;
   const masking::Rules& rules_;
   masking::Schema schema_;
-  bool may_recall_ = true;  // Until this call has asked the server itself.
-  std::shared_ptr<const RecalledRead> unproved_;
+  Descriptions described_;             // By this call, if it only reads.
+  masking::MaskedScript last_masked_;  // From those.
+  bool may_recall_ = true;             // Until this call has asked the server itself.
+  std::shared_ptr<const MaskedRead> unproved_;
   std::shared_ptr<const tsql::syntax::Script> unmasked_script_;  // The caller's text of that read.
 };
 

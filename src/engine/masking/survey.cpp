@@ -7,6 +7,7 @@
 #include "catalog/objects.hpp"
 #include "engine/call.hpp"
 #include "engine/masking/cache.hpp"
+#include "engine/masking/masks.hpp"
 #include "masking/personal_names.hpp"
 
 namespace mssql::engine {
@@ -43,6 +44,15 @@ MaskingSurvey survey_masking(Target& target) {
   }
   if (rules.masks_labelled() && labelled.empty()) survey.unmatched_patterns.emplace_back("classified");
   return survey;
+}
+
+std::string survey_query(Target& target, const tsql::CheckedScript& script) {
+  Masks* masks = target.masks();
+  return masks == nullptr ? "" : masks->preview(script).caution;
+}
+
+void survey_procedure(Target& target, const tsql::Name& procedure) {
+  if (Masks* masks = target.masks()) masks->check_procedure(procedure);
 }
 
 }  // namespace mssql::engine

@@ -1,4 +1,4 @@
-// Compares a connection's `masked_columns` with the columns that its database has.
+// Compares a connection's `masked_columns` with the columns that its database has, and with its vetted SQL.
 #pragma once
 
 #include <cstdint>
@@ -18,5 +18,10 @@ struct MaskingSurvey {
 
 // Throws if the masking key cannot be had, or if the login cannot see the labels that `classified` needs.
 MaskingSurvey survey_masking(Target& target);
+
+// Neither runs anything, and both throw as a call would be refused. The first returns the note that its answer would
+// have, if any.
+std::string survey_query(Target& target, const tsql::CheckedScript& script);
+void survey_procedure(Target& target, const tsql::Name& procedure);
 
 }  // namespace mssql::engine

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/utf16.hpp"
+#include "masking/rewrites/mask_sql.hpp"
 
 namespace mssql::engine {
 namespace {
@@ -33,7 +34,11 @@ bool is_hex_digit(char c) { return std::isxdigit(static_cast<unsigned char>(c)) 
 db::Scalar fit_text(const db::Scalar& value, const catalog::ProcedureParameter& parameter) {
   std::string text = db::plain_text(value);
   const std::optional<std::size_t> size = SizedType(parameter.type).size;
-  if (size && utf16_length(without_padding(text)) > *size) refuse_as_too_long(parameter);
+  if (size && utf16_length(without_padding(text)) > *size) {
+    if (!masking::is_pseudonym_text(text)) refuse_as_too_long(parameter);
+    refuse_value(parameter, "is a pseudonym, which does not fit in " + parameter.type,
+                 "Find the rows another way, or ask the administrator to make the parameter an nvarchar(22).");
+  }
   if (std::holds_alternative<db::Number>(value)) return text;
   return value;
 }

@@ -152,10 +152,6 @@ std::string advice_on_no_rows(const Target& target, const policy::Admitted& sql,
     if (name && std::ranges::count(names, *name) == 0) names.push_back(*name);
   }
   if (names.empty()) return "";
-  if (!target.call().masked_columns().empty()) {
-    return "No rows. A filter on one of `masked_columns` matches only its pseudonyms, so find the rows by another "
-           "column. For its spellings, call profile_table with `find`.";
-  }
   return fmt::format("No rows. To see how the text is spelled in {}, call profile_table with `find`.",
                      excerpt(join(names, " or "), 150));
 }

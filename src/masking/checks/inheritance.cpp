@@ -35,4 +35,23 @@ Inheritance inheritance_of(const BoundScript& bound, const tsql::bind::Column& c
   return found;
 }
 
+bool is_pseudonym_column(const BoundScript& bound, const tsql::syntax::Expression& expression) {
+  const auto* column = expression.as<tsql::syntax::Column>();
+  return column && inheritance_of(bound, bound.bindings.column_of(column->name)).has_only_shared_pseudonyms;
+}
+
+bool compares_whole_rows(const tsql::syntax::QueryTerm& term) {
+  using Operator = tsql::syntax::QueryTerm::Operator;
+  const bool is_distinct = term.select != nullptr && term.select->distinct;
+  return is_distinct || (term.op != Operator::none && term.op != Operator::union_all);
+}
+
+std::optional<Origin> incomparable_column_in(const BoundScript& bound, const tsql::bind::Relation& result) {
+  for (const tsql::bind::Field& field : result.fields()) {
+    const Inheritance inherited = inheritance_of(bound, *field.column);
+    if (inherited.masked_origin && !inherited.has_only_shared_pseudonyms) return inherited.masked_origin;
+  }
+  return std::nullopt;
+}
+
 }  // namespace mssql::masking

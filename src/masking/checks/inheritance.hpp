@@ -20,4 +20,12 @@ struct Inheritance {
 
 Inheritance inheritance_of(const BoundScript& bound, const tsql::bind::Column& column);
 
+// Whether it is a column that holds nothing but pseudonyms, which are equal exactly where the true values are.
+bool is_pseudonym_column(const BoundScript& bound, const tsql::syntax::Expression& expression);
+
+// As DISTINCT, UNION, INTERSECT and EXCEPT do.
+bool compares_whole_rows(const tsql::syntax::QueryTerm& term);
+// The first masked column of the result that could make rows seem equal when they are not.
+std::optional<Origin> incomparable_column_in(const BoundScript& bound, const tsql::bind::Relation& result);
+
 }  // namespace mssql::masking

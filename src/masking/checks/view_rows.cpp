@@ -19,12 +19,6 @@ bool leaves_rows_out(const tree::OrderBy* order) {
   return order != nullptr && order->offset != nullptr && (order->fetch != nullptr || order->offset->text != "0");
 }
 
-bool compares_whole_rows(const tree::QueryTerm& term) {
-  using Operator = tree::QueryTerm::Operator;
-  const bool is_distinct = term.select != nullptr && term.select->distinct;
-  return is_distinct || (term.op != Operator::none && term.op != Operator::union_all);
-}
-
 class RowChoiceChecker : public tree::Visitor {
  public:
   explicit RowChoiceChecker(const BoundScript& bound) : bound_(bound) {}
@@ -33,7 +27,7 @@ class RowChoiceChecker : public tree::Visitor {
     const tsql::bind::Relation& result = bound_.bindings.result_of(query);
     if (leaves_rows_out(query.order_by)) add_order(query.order_by, result);
     for (const tree::QueryTerm& term : query.terms) {
-      if (compares_whole_rows(term)) require_comparable(result);
+      if (compares_whole_rows(term)) refuse_if_found(incomparable_column_in(bound_, result));
       if (term.select == nullptr) continue;
       conditions_.insert({term.select->where, term.select->having});
       for (const tree::Expression* key : term.select->group_by) {
@@ -74,21 +68,15 @@ class RowChoiceChecker : public tree::Visitor {
     }
   }
 
-  void require_comparable(const tsql::bind::Relation& result) const {
-    for (const tsql::bind::Field& field : result.fields()) {
-      if (!inheritance_of(bound_, *field.column).has_only_shared_pseudonyms) require_unmasked(*field.column);
-    }
+  void require_unmasked(const tsql::bind::Column& column) const {
+    refuse_if_found(inheritance_of(bound_, column).masked_origin);
   }
 
-  void require_unmasked(const tsql::bind::Column& column) const {
-    const std::optional<Origin> origin = inheritance_of(bound_, column).masked_origin;
+  static void refuse_if_found(const std::optional<Origin>& origin) {
     if (origin) throw Refusal(fmt::format("it picks its rows by the masked column {}", origin->display()));
   }
 
-  bool is_pseudonym(const tree::Expression& expression) const {
-    const auto* column = expression.as<tree::Column>();
-    return column && inheritance_of(bound_, bound_.bindings.column_of(column->name)).has_only_shared_pseudonyms;
-  }
+  bool is_pseudonym(const tree::Expression& expression) const { return is_pseudonym_column(bound_, expression); }
 
   const BoundScript& bound_;
   std::set<const tree::Expression*> conditions_;

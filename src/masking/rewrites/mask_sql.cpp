@@ -42,4 +42,9 @@ std::string masked_sql(const MaskedColumn& column, std::string_view value) {
   return fmt::format("CASE WHEN {0} LIKE '%m!_{1}%' ESCAPE '!' THEN {0} END", value, any_digits);
 }
 
+bool is_pseudonym_text(std::string_view text) {
+  return text.size() == pseudonym_digits + 2 && text.starts_with("m_") &&
+         text.find_first_not_of("0123456789abcdef", 2) == std::string_view::npos;
+}
+
 }  // namespace mssql::masking

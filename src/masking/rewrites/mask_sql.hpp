@@ -15,4 +15,7 @@ constexpr std::string_view key_context_name = "mssql_mcp_mask";
 // `value` is SQL for the column's true value.
 std::string masked_sql(const MaskedColumn& column, std::string_view value);
 
+// Whether the text has the shape of a pseudonym.
+bool is_pseudonym_text(std::string_view text);
+
 }  // namespace mssql::masking

@@ -7,6 +7,7 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -42,7 +43,10 @@ class OdbcSession final : public db::Link {
 
   void read(const db::Query& query, db::RowSink& sink) override {
     // A read ends with a rollback and may be cancelled, and either would undo an open write.
-    if (transaction_.state() == Transaction::State::writing) return this->query(query, sink);
+    if (transaction_.state() == Transaction::State::writing) {
+      if (!query.precondition.empty()) throw std::logic_error("A read inside a write cannot have a precondition.");
+      return this->query(query, sink);
+    }
     with_fallbacks({options_.read_isolation()}, [&](ReadMode mode) {
       const std::string before = options_.change_level(mode.isolation, query) + query.precondition;
       const Batch batch =

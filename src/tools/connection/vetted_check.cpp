@@ -10,6 +10,7 @@
 #include "catalog/lookup.hpp"
 #include "catalog/sources/missing_objects.hpp"
 #include "engine/call.hpp"
+#include "engine/masking/survey.hpp"
 #include "engine/vetted/source_check.hpp"
 #include "policy/procedure.hpp"
 #include "policy/read_procedures.hpp"
@@ -39,7 +40,21 @@ class QueriedTables : public tsql::bind::Catalog {
   std::map<std::string, std::optional<std::vector<tsql::bind::CatalogColumn>>> columns_;
 };
 
-void check_names_in(engine::Target& target, const config::Query& query, QueriedTables& tables, VettedCheck& check) {
+// Masking knows only the connection's own database here, so a query with a USE is left out.
+void check_masks_of(engine::Target& target, const config::Query& query, const tsql::CheckedScript& script,
+                    VettedCheck& check) {
+  if (!script.database.empty()) return;
+  try {
+    const std::string caution = engine::survey_query(target, script);
+    if (!caution.empty())
+      check.problems.push_back(fmt::format("{} will answer with this note: {}", query.name, caution));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::denied && error.kind() != ErrorKind::not_found) throw;
+    check.problems.push_back(fmt::format("{} is refused. {}", query.name, error.cause()));
+  }
+}
+
+void check_query(engine::Target& target, const config::Query& query, QueriedTables& tables, VettedCheck& check) {
   const tsql::CheckedScript script =
       tsql::check_script(query.sql, query.writes ? tsql::Purpose::write : tsql::Purpose::read);
   std::vector<tsql::Name> objects;
@@ -57,6 +72,7 @@ void check_names_in(engine::Target& target, const config::Query& query, QueriedT
     for (const std::string& column : tsql::unknown_columns_in(*script.script, tables)) {
       check.problems.push_back(fmt::format("{} names the column {}, which its tables lack.", query.name, column));
     }
+    check_masks_of(target, query, script, check);
   }
   if (query.writes && target.connection().readonly) {
     check.problems.push_back(query.name + " writes, so this read-only connection does not offer it.");
@@ -92,10 +108,11 @@ std::optional<VettedCheck> check_vetted(engine::Target& target, engine::Budget r
   if (check.free_sql && check.queries == 0 && !has_procedures) return std::nullopt;
 
   QueriedTables tables(target);
-  for (const config::Query& query : connection.queries) check_names_in(target, query, tables, check);
+  for (const config::Query& query : connection.queries) check_query(target, query, tables, check);
   for (const tsql::Name& procedure : procedures_matched(target, check)) {
     try {
       engine::check_only_reads(target, procedure);
+      engine::survey_procedure(target, procedure);
       ++check.read_procedures;
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::denied) throw;

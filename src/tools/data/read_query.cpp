@@ -31,7 +31,8 @@ ReadResult read_rows(Call& call, const ReadArgs& args) {
     row_count += results.sets[i].row_count;
     result.more_results.push_back(std::move(results.sets[i]));
   }
-  if (row_count == 0 && !result.rows.columns.empty()) {
+  const bool is_explained_by_masks = !call.masked_columns().empty() && !result.rows.note.empty();
+  if (row_count == 0 && !result.rows.columns.empty() && !is_explained_by_masks) {
     add_advice(call, engine::advice_on_no_rows(target, sql, args.parameters), result);
   }
   call.audit().counted_rows(row_count);

@@ -8,7 +8,7 @@
 namespace mssql::engine {
 namespace {
 
-class MaskedReads : public testing::Test {
+class RememberedReads : public testing::Test {
  protected:
   Descriptions describe(const std::string& name) {
     const catalog::Description description{nullptr, catalog::Proof({.name = {.object = name}}, {})};
@@ -17,7 +17,7 @@ class MaskedReads : public testing::Test {
   }
 
   void keep_read(const std::string& text) {
-    cache.keep_read(place, text, std::make_shared<const RecalledRead>(RecalledRead{{.sql = "masked"}, people}));
+    cache.keep_read(place, text, std::make_shared<const MaskedRead>(MaskedRead{{.sql = "masked"}, people}));
   }
 
   void SetUp() override { keep_read(sql); }
@@ -28,7 +28,7 @@ class MaskedReads : public testing::Test {
   const std::string sql = "SELECT email FROM people";
 };
 
-TEST_F(MaskedReads, AreFoundOnlyForTheirTextAndPlace) {
+TEST_F(RememberedReads, AreFoundOnlyForTheirTextAndPlace) {
   ASSERT_TRUE(cache.find_read(place, sql));
   EXPECT_EQ(cache.find_read(place, sql)->masked.sql, "masked");
   EXPECT_FALSE(cache.find_read(place, "SELECT phone FROM people"));
@@ -36,12 +36,12 @@ TEST_F(MaskedReads, AreFoundOnlyForTheirTextAndPlace) {
   EXPECT_FALSE(cache.find_read({"other", "shop"}, sql));
 }
 
-TEST_F(MaskedReads, EndWhenTheirTableIsDescribedAgain) {
+TEST_F(RememberedReads, EndWhenTheirTableIsDescribedAgain) {
   describe("people");
   EXPECT_FALSE(cache.find_read(place, sql));
 }
 
-TEST_F(MaskedReads, AreBoundedInSizeAndNumber) {
+TEST_F(RememberedReads, AreBoundedInSizeAndNumber) {
   const std::string long_sql(MaskCache::longest_read_kept + 1, ' ');
   keep_read(long_sql);
   EXPECT_FALSE(cache.find_read(place, long_sql));
@@ -49,7 +49,7 @@ TEST_F(MaskedReads, AreBoundedInSizeAndNumber) {
   EXPECT_FALSE(cache.find_read(place, sql));
 }
 
-TEST_F(MaskedReads, RestOnDescriptionsOfBoundedSize) {
+TEST_F(RememberedReads, RestOnDescriptionsOfBoundedSize) {
   const auto large = std::make_shared<const masking::Object>(masking::Object{.source = std::string(1 << 20, ' ')});
   const auto view = std::make_shared<const catalog::Description>(catalog::Description{large, catalog::Proof({}, {})});
   for (int i = 0; i < 20; ++i) cache.keep(place, "view", view);
@@ -58,7 +58,7 @@ TEST_F(MaskedReads, RestOnDescriptionsOfBoundedSize) {
   EXPECT_FALSE(cache.find(place, "people"));
 }
 
-TEST_F(MaskedReads, AskAgainAboutATableThatIsTiedToThousands) {
+TEST_F(RememberedReads, AskAgainAboutATableThatIsTiedToThousands) {
   const masking::Object table;
   catalog::Evidence evidence{.object = &table};
   for (int id = 1'000'000; id < 1'005'000; ++id) evidence.tied_columns.emplace(id, 1);
@@ -67,7 +67,7 @@ TEST_F(MaskedReads, AskAgainAboutATableThatIsTiedToThousands) {
   EXPECT_FALSE(cache.find(place, "people"));
 }
 
-TEST_F(MaskedReads, SkipTheirProofsOnlyIfAllHeldAtOneSnapshot) {
+TEST_F(RememberedReads, SkipTheirProofsOnlyIfAllHeldAtOneSnapshot) {
   const Descriptions orders = describe("orders");
   const Descriptions both{*people.begin(), *orders.begin()};
   cache.note_proved(place, people, "5:5:");
@@ -79,7 +79,7 @@ TEST_F(MaskedReads, SkipTheirProofsOnlyIfAllHeldAtOneSnapshot) {
   EXPECT_EQ(cache.proved_at(place, both), "7:7:");
 }
 
-TEST_F(MaskedReads, DoNotLendTheirProofToAnotherDescription) {
+TEST_F(RememberedReads, DoNotLendTheirProofToAnotherDescription) {
   const Descriptions later = describe("people");
   cache.note_proved(place, people, "5:5:");
   EXPECT_FALSE(cache.proved_at(place, later));

@@ -219,6 +219,39 @@ TEST_F(Masking, AViewMayNotLimitOrMergeItsRowsByAMaskedColumn) {
   }
 }
 
+TEST_F(Masking, AnAnswerThatRestsOnMasksSaysSo) {
+  people().columns.push_back({.name = "Pay", .type = "int"});
+  patterns.emplace_back("Pay");
+  for (const char* sql : {
+           "SELECT COUNT(*) FROM People WHERE Email = 'ann@example.com'",
+           "SELECT id FROM People WHERE Email = @address",
+           "SELECT id FROM People WHERE Email LIKE '[^a]%'",
+           "SELECT TOP 3 id FROM People ORDER BY Email",
+           "SELECT Town, Email FROM People ORDER BY 2",
+           "SELECT a.id FROM People a JOIN People b ON a.Email = b.Town",
+           "SELECT id FROM People WHERE Town NOT IN (SELECT Email FROM People)",
+           "SELECT id FROM People WHERE Town = (SELECT TOP 1 Email FROM People)",
+           "WITH c AS (SELECT Email AS e FROM People) SELECT LEN(e) FROM c",
+           "DECLARE @n int = (SELECT MAX(LEN(Email)) FROM People); SELECT @n",
+       }) {
+    EXPECT_THAT(mask(sql).caution, testing::MatchesRegex("dbo.People.Email is masked.*only its pseudonyms.*")) << sql;
+  }
+  for (const char* sql : {"SELECT id FROM People WHERE Pay IS NULL", "SELECT COUNT(Pay) FROM People",
+                          "SELECT DISTINCT Pay FROM People", "SELECT COUNT(*) FROM People GROUP BY Pay"}) {
+    EXPECT_THAT(mask(sql).caution, testing::MatchesRegex("dbo.People.Pay is masked.*saw NULL.*")) << sql;
+  }
+  for (const char* sql : {
+           "SELECT *, Pay FROM People WHERE Town = 'Oslo' ORDER BY 1",
+           "SELECT Email, COUNT(DISTINCT Email) AS n FROM People GROUP BY Email HAVING COUNT(Email) > 1 ORDER BY n",
+           "SELECT a.id FROM People a JOIN People b ON a.Email = b.Email WHERE a.Email IS NOT NULL",
+           "SELECT id FROM People WHERE Email IN (SELECT Email FROM People) AND EXISTS (SELECT Pay FROM People)",
+           "SELECT id FROM People WHERE Email IN (N'm_0123456789abcdef0123') OR Email = 'm_0123456789abcdef0124'",
+           "SELECT DISTINCT Email FROM People",
+       }) {
+    EXPECT_EQ(mask(sql).caution, "") << sql;
+  }
+}
+
 TEST_F(Masking, TheMessagesOfJobsAreRefused) {
   add("sysjobhistory", {.columns = {text_column("message")}}).database = "msdb";
   EXPECT_THAT(refusal("SELECT message FROM msdb.dbo.sysjobhistory"), HasSubstr("messages of jobs"));
