@@ -71,7 +71,8 @@ export function queryTime(contestants, { connection, delayMs, ...options }) {
 }
 
 // With `numbered`, a comparison is added to the WHERE clause that ends `sql`, so that no text is sent twice.
-function timeQuery(contestants, { sql, numbered, rows, cap, overrides, rounds, calls }) {
+// `between` is SQL that runs before each call, and is not timed.
+function timeQuery(contestants, { sql, numbered, between, rows, cap, overrides, rounds, calls }) {
   let sent = 0;
   const nextSql = () => (numbered ? `${sql} AND ${++sent} > 0` : sql);
   return running(contestants, { cap, overrides }, async (processes) => {
@@ -81,6 +82,7 @@ function timeQuery(contestants, { sql, numbered, rows, cap, overrides, rounds, c
     const turn = async (contestant) => {
       const times = [];
       for (let call = 0; call < calls; call++) {
+        if (between) await contestant.query(processes.get(contestant), between);
         const { ms, size } = await contestant.query(processes.get(contestant), nextSql());
         // Decoding every reply would load the machine; an error or a shorter answer shows in its size.
         assert.equal(size, first.get(contestant).size, `${contestant.name} changed its answer`);

@@ -130,6 +130,8 @@ const masking = [
     "10,000 rows of a table with no masked column",
     { ...top(10_000), maskedColumns: ["*.Email"], rounds: 30, calls: 3 },
   ],
+  // Babelfish runs a read's proofs only after some transaction has ended, which a temporary table brings about.
+  ["One row, after another transaction", { ...oneRow, between: "SELECT 1 AS n INTO #t; SELECT n FROM #t", rounds: 10 }],
   ...[2, 40].map((delayMs) => [
     `One row in a new text, ${delayMs} ms away`,
     { ...oneRow, numbered: true, delayMs, rounds: 20 },
