@@ -1,6 +1,7 @@
 // The parts of masking that need SQL Server's management views, or a look at what is sent.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { error } from "../support/tds/server.mjs";
 import { rowsOf } from "./catalog_replies.mjs";
 import { clinic, summary } from "./clinic.mjs";
@@ -99,4 +100,22 @@ test("a script that throws the proof's error after a result is not run again", a
   sql.on(mentions("'mine'"), numbers(1), error(59917, "mine"));
   assert.match(await readFails("SELECT * FROM t; THROW 59917, 'mine', 1"), /^sql_error: .*mine/);
   assert.equal(sql.requests.filter(mentions("'mine'")).length, 1);
+});
+
+test("a slow read is withheld if its table changed meanwhile, but not if only the proof cannot run", async (t) => {
+  const { sql, read, readFails, table } = await remembering(t);
+  const tooComplex = error(8623, "The query processor ran out of internal resources.");
+  const slowly = (meanwhile) => (request) =>
+    isProved(request) ? tooComplex : [sleep(400).then(meanwhile), numbers(1)];
+  sql.on(isProved, tooComplex);
+  sql.on(
+    "AS slow",
+    slowly(() => {}),
+  );
+  sql.on(
+    "AS changed",
+    slowly(() => table.hash++),
+  );
+  for (let i = 0; i < 2; i++) assert.deepEqual((await read("SELECT 1 AS slow FROM t")).rows, [[1]]);
+  assert.match(await readFails("SELECT 1 AS changed FROM t"), /^sql_error: The schema changed.*Call again/s);
 });

@@ -240,7 +240,7 @@ class MaskingReader {
       found.evidence.name = names[i];
       found.evidence.sum += asked.integer(i);
       descriptions.push_back(
-          std::make_shared<const Description>(Description{found.object, Proof(found.evidence, server)}));
+          std::make_shared<const Description>(Description{found.object, Proof(found.evidence, server), names[i]}));
     }
     return descriptions;
   }

@@ -18,6 +18,7 @@ struct MaskingNeeds {
 struct Description {
   std::shared_ptr<const masking::Object> object;  // Null as in masking::Catalog::describe().
   Proof proof;                                    // It covers all of the object but what `changes` adds.
+  tsql::Name name;                                // As it was asked for.
 };
 
 // One for each name. It takes one round trip, and two more for each other database that is named.

@@ -29,6 +29,7 @@ class Proof {
   // Statements that throw db::error_number::outdated_description unless the catalog gives the same sum again.
   // Each proof in a batch needs a number of its own.
   std::string sql(std::size_t number) const;
+  std::int64_t sum() const { return sum_; }
   std::size_t bytes() const { return call_.bytes(); }
 
  private:

@@ -1,5 +1,6 @@
 #include "engine/masking/checked_read.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <vector>
 
@@ -51,11 +52,6 @@ bool may_be_due_to_a_change(const Error& error) {
   return error.kind() == ErrorKind::sql_error && !error.has_number(db::error_number::lock_timeout);
 }
 
-Error schema_changed_meanwhile() {
-  return {ErrorKind::sql_error,
-          "The schema changed while the SQL ran, so its result may not be masked and is withheld.", "Call again."};
-}
-
 class CheckedRead {
  public:
   CheckedRead(Target& target, const MaskedRead& read, const SendRead& send, db::RowSink& sink)
@@ -72,11 +68,12 @@ class CheckedRead {
     } catch (const Error& error) {
       // SQL Server compiles a batch before it runs the proofs at its start, and masking writes out columns' names.
       const bool may_be_unproved = needs_proofs && !rows_.has_had_anything;
-      if (!may_be_due_to_a_change(error) || !(may_be_unproved || was_slow()) || descriptions_hold()) throw;
-      if (may_be_unproved) return false;
-      throw schema_changed_meanwhile();  // The error could quote a value.
+      if (!may_be_due_to_a_change(error)) throw;
+      if (may_be_unproved && !proofs_pass()) return false;
+      if (!may_be_unproved) require_no_change_meanwhile();  // The error could quote a value.
+      throw;
     }
-    if (was_slow() && !descriptions_hold()) throw schema_changed_meanwhile();
+    require_no_change_meanwhile();
     return true;
   }
 
@@ -88,9 +85,16 @@ class CheckedRead {
     send_(precondition, rows_);
   }
 
-  bool was_slow() const { return Clock::now() - sent_at_ > longest_without_second_proof; }
+  void require_no_change_meanwhile() {
+    if (Clock::now() - sent_at_ <= longest_without_second_proof) return;
+    // A proof can also fail because the server cannot run it, which must not cost the caller a result.
+    if (proofs_pass() || are_described_the_same()) return;
+    throw Error(ErrorKind::sql_error,
+                "The schema changed while the SQL ran, so its result may not be masked and is withheld.",
+                "Call again.");
+  }
 
-  bool descriptions_hold() {
+  bool proofs_pass() {
     if (descriptions_.empty()) return true;
     try {
       return behind_proofs([&](const std::string& proofs) { db::fetch_all(target_.session(), {proofs}); });
@@ -98,6 +102,16 @@ class CheckedRead {
       if (!may_be_due_to_a_change(error)) throw;
       return false;
     }
+  }
+
+  bool are_described_the_same() const {
+    std::vector<tsql::Name> names;
+    for (const auto& [key, description] : descriptions_) names.push_back(description->name);
+    const bool needs_labels = mask_cache_of(target_).rules_of(target_.connection()).masks_labelled();
+    const auto now = catalog::describe_for_masking(target_.session(), names, {.labels = needs_labels});
+    return std::ranges::equal(descriptions_, now, [](const auto& before, const auto& after) {
+      return before.second->proof.sum() == after->proof.sum();
+    });
   }
 
   // Returns false if the proofs ended the batch.
