@@ -21,6 +21,13 @@ class FalseAnswerFinder : public tree::Visitor {
 
   std::optional<Origin> found;
 
+  // A working table or a variable does not keep where its values came from, so storing a mask counts as using it.
+  bool visit_statement(const tree::Statement& statement) override {
+    const auto* write = statement.as<tree::Write>();
+    if (write != nullptr && write->query != nullptr) check_all(bound_.bindings.result_of(*write->query));
+    return true;
+  }
+
   bool visit_query(const tree::Query& query) override {
     const tsql::bind::Relation& result = bound_.bindings.result_of(query);
     check_positions(query.order_by, result);
@@ -28,8 +35,9 @@ class FalseAnswerFinder : public tree::Visitor {
       check_positions(term.order_by, result);
       if (!found && compares_whole_rows(term)) found = incomparable_column_in(bound_, result);
       if (term.select == nullptr) continue;
+      if (!term.select->into.empty()) check_all(result);
       for (const tree::SelectItem& item : term.select->items) {
-        if (item.value->as<tree::Column>()) harmless_.insert(item.value);
+        if (item.value->as<tree::Column>() && item.variable.empty()) harmless_.insert(item.value);
       }
       for (const tree::Expression* key : term.select->group_by) {
         if (is_pseudonym_column(bound_, *key)) harmless_.insert(key);

@@ -232,12 +232,16 @@ TEST_F(Masking, AnAnswerThatRestsOnMasksSaysSo) {
            "SELECT id FROM People WHERE Town NOT IN (SELECT Email FROM People)",
            "SELECT id FROM People WHERE Town = (SELECT TOP 1 Email FROM People)",
            "WITH c AS (SELECT Email AS e FROM People) SELECT LEN(e) FROM c",
+           "SELECT id, Email INTO #t FROM People; SELECT id FROM #t WHERE Email = 'ann@example.com'",
+           "DECLARE @t TABLE (e nvarchar(22)); INSERT @t SELECT Email FROM People; SELECT MIN(e) FROM @t",
+           "DECLARE @e nvarchar(22); SELECT @e = Email FROM People; SELECT LEN(@e)",
            "DECLARE @n int = (SELECT MAX(LEN(Email)) FROM People); SELECT @n",
        }) {
     EXPECT_THAT(mask(sql).caution, testing::MatchesRegex("dbo.People.Email is masked.*only its pseudonyms.*")) << sql;
   }
-  for (const char* sql : {"SELECT id FROM People WHERE Pay IS NULL", "SELECT COUNT(Pay) FROM People",
-                          "SELECT DISTINCT Pay FROM People", "SELECT COUNT(*) FROM People GROUP BY Pay"}) {
+  for (const char* sql :
+       {"SELECT id FROM People WHERE Pay IS NULL", "SELECT COUNT(Pay) FROM People", "SELECT DISTINCT Pay FROM People",
+        "SELECT COUNT(*) FROM People GROUP BY Pay", "SELECT Pay INTO #t FROM People; SELECT COUNT(Pay) FROM #t"}) {
     EXPECT_THAT(mask(sql).caution, testing::MatchesRegex("dbo.People.Pay is masked.*saw NULL.*")) << sql;
   }
   for (const char* sql : {
