@@ -134,7 +134,11 @@ test("a view that the guard refused is read once it is mended", live, async (t) 
 
 test("a read that waited for a migration shows nothing that the migration exposed", live, async (t) => {
   const { server, people, view, warm } = await tables(t, { query_timeout: 120 });
-  const coldServer = await serverFor(t, { config: liveConfig({ masked_columns, query_timeout: 120 }) });
+  const report = uniqueName("report");
+  await fixture(t, `CREATE PROCEDURE ${report} AS SELECT remark FROM ${view}`, `DROP PROCEDURE ${report}`);
+  const config = liveConfig({ masked_columns, query_timeout: 120, readonly: true, read_procedures: [report] });
+  const [coldServer, reporter] = [await serverFor(t, { config }), await serverFor(t, { config })];
+  await reporter.call("execute_procedure", { procedure: report });
   const query = `SELECT remark FROM ${view}`;
   await warm({ query });
   const migration = runSql(`BEGIN TRAN\nGO\nDROP VIEW ${view}
@@ -145,10 +149,14 @@ test("a read that waited for a migration shows nothing that the migration expose
     GO
     COMMIT`);
   let isOver = false;
-  const keepReading = async (reader, sql) => {
-    while (!isOver) assertNoSecret(await reader.callRaw("read_query", { query: sql }).then(String));
+  const keepCalling = async (reader, tool, args) => {
+    while (!isOver) assertNoSecret(String(await reader.callRaw(tool, args)));
   };
-  const readers = [keepReading(server, query), keepReading(coldServer, `SELECT CAST(remark AS int) FROM ${view}`)];
+  const readers = [
+    keepCalling(server, "read_query", { query }),
+    keepCalling(coldServer, "read_query", { query: `SELECT CAST(remark AS int) FROM ${view}` }),
+    keepCalling(reporter, "execute_procedure", { procedure: report }),
+  ];
   await Promise.all([
     migration.finally(() => {
       isOver = true;

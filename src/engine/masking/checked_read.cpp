@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "base/time.hpp"
 #include "db/server_errors.hpp"
 #include "db/table.hpp"
 #include "engine/masking/recall.hpp"
@@ -14,8 +13,8 @@
 namespace mssql::engine {
 namespace {
 
-// A read that takes longer may have waited for a migration's lock, or be a script that has run through a migration.
-// Its descriptions are proved again after it, at the cost of a round trip.
+// If a read ends later than this after its descriptions were read or proved, it may have waited for a migration's lock,
+// or be a script that has run through a migration. They are then proved again, at the cost of a round trip.
 constexpr std::chrono::milliseconds longest_without_second_proof{250};
 
 // Adds the read's caution to its first result set.
@@ -57,11 +56,12 @@ class CheckedRead {
   CheckedRead(Target& target, const MaskedRead& read, const SendRead& send, db::RowSink& sink)
       : target_(target), descriptions_(read.descriptions), send_(send), rows_(read.masked.caution, sink) {}
 
-  bool run(Described when) {
-    const bool needs_proofs = when == Described::earlier;
+  bool run(std::optional<Clock::time_point> described_at) {
+    const bool needs_proofs = !described_at;
     try {
       if (!needs_proofs) {
-        timed_send("");
+        known_at_ = *described_at;
+        send_("", rows_);
       } else if (!behind_proofs([&](const std::string& proofs) { timed_send(proofs); })) {
         return false;
       }
@@ -81,12 +81,12 @@ class CheckedRead {
   using Send = std::function<void(const std::string& precondition)>;
 
   void timed_send(const std::string& precondition) {
-    sent_at_ = Clock::now();
+    known_at_ = Clock::now();
     send_(precondition, rows_);
   }
 
   void require_no_change_meanwhile() {
-    if (Clock::now() - sent_at_ <= longest_without_second_proof) return;
+    if (Clock::now() - known_at_ <= longest_without_second_proof) return;
     // A proof can also fail because the server cannot run it, which must not cost the caller a result.
     if (proofs_pass() || are_described_the_same()) return;
     throw Error(ErrorKind::sql_error,
@@ -153,14 +153,14 @@ class CheckedRead {
   const Descriptions& descriptions_;
   const SendRead& send_;
   CautionedRows rows_;
-  Clock::time_point sent_at_ = Clock::now();
+  Clock::time_point known_at_ = Clock::now();  // The descriptions held at this time or later.
 };
 
 }  // namespace
 
-bool send_checked_read(Target& target, const MaskedRead& read, Described when, const SendRead& send,
-                       db::RowSink& sink) {
-  return CheckedRead(target, read, send, sink).run(when);
+bool send_checked_read(Target& target, const MaskedRead& read, std::optional<Clock::time_point> described_at,
+                       const SendRead& send, db::RowSink& sink) {
+  return CheckedRead(target, read, send, sink).run(described_at);
 }
 
 }  // namespace mssql::engine

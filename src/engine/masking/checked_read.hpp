@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
+#include "base/time.hpp"
 #include "db/rows.hpp"
 #include "engine/masking/cache.hpp"
 
@@ -14,10 +16,10 @@ class Target;
 // Sends a read, with `precondition` at the start of its first batch.
 using SendRead = std::function<void(const std::string& precondition, db::RowSink& sink)>;
 
-enum class Described { in_this_call, earlier };
-
+// `described_at` is when this call began to ask for the descriptions. It is absent if they are from an earlier call.
 // Returns false if descriptions from an earlier call no longer hold. The sink has then had nothing.
 // Throws `sql_error` if the catalog changed under the read, and what the sink has had must then be dropped.
-bool send_checked_read(Target& target, const MaskedRead& read, Described when, const SendRead& send, db::RowSink& sink);
+bool send_checked_read(Target& target, const MaskedRead& read, std::optional<Clock::time_point> described_at,
+                       const SendRead& send, db::RowSink& sink);
 
 }  // namespace mssql::engine

@@ -17,6 +17,7 @@ Masks::Masks(Target& target)
 
 std::vector<std::shared_ptr<const masking::Object>> Masks::describe(std::span<const tsql::Name> names) {
   may_recall_ = false;
+  if (described_.empty()) described_at_ = Clock::now();
   const catalog::MaskingNeeds needs{.labels = rules_.masks_labelled(),
                                     .changes = policy::changes_database(target_.call().effect())};
   const auto descriptions = catalog::describe_for_masking(target_.session(), names, needs);
@@ -60,14 +61,19 @@ bool Masks::stop_recalling() {
 std::optional<std::string> Masks::read(const SendRead& send, db::RowSink& sink) {
   const std::shared_ptr<const MaskedRead> recalled = std::exchange(unproved_, nullptr);
   if (!recalled) {
-    send_checked_read(target_, {last_masked_, described_}, Described::in_this_call, send, sink);
-  } else if (send_checked_read(target_, *recalled, Described::earlier, send, sink)) {
+    send_checked_read(target_, {last_masked_, described_}, described_at_, send, sink);
+  } else if (send_checked_read(target_, *recalled, std::nullopt, send, sink)) {
     target_.call().note_masked_columns(recalled->masked.columns);
   } else {
     stop_recalling();
     return std::string(unmasked_script_->text);
   }
   return std::nullopt;
+}
+
+void Masks::call_as_read(const std::function<void(db::RowSink&)>& call, db::RowSink& sink) {
+  const auto send = [&](const std::string& /*precondition*/, db::RowSink& rows) { call(rows); };
+  send_checked_read(target_, {.descriptions = described_}, described_at_, send, sink);
 }
 
 void Masks::require_nothing_unproved() const {

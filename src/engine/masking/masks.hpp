@@ -39,6 +39,8 @@ class Masks : private masking::Catalog {
   // Sends the script that was last rewritten. If a description that it rests on no longer holds, nothing runs, and
   // this returns the caller's SQL, which must be rewritten again.
   [[nodiscard]] std::optional<std::string> read(const SendRead& send, db::RowSink& sink);
+  // Runs a read procedure that has passed check_procedure(), and withholds its result as read() would.
+  void call_as_read(const std::function<void(db::RowSink&)>& call, db::RowSink& sink);
   // Throws std::logic_error between masking a read from memory and sending it.
   void require_nothing_unproved() const;
 
@@ -50,6 +52,7 @@ class Masks : private masking::Catalog {
   const masking::Rules& rules_;
   masking::Schema schema_;
   Descriptions described_;             // By this call, if it only reads.
+  Clock::time_point described_at_;     // Before the first of those was asked for.
   masking::MaskedScript last_masked_;  // From those.
   bool may_recall_ = true;             // Until this call has asked the server itself.
   std::shared_ptr<const MaskedRead> unproved_;

@@ -40,15 +40,23 @@ catalog::Procedure find_read_procedure(Target& target, std::string_view name) {
 ProcedureRun run_read_procedure(Target& target, std::string_view name, std::span<const GivenValue> by_position,
                                 std::span<const NamedValue> by_name, db::RowSink& sink) {
   const catalog::Procedure procedure = find_read_procedure(target, name);
-  if (Masks* masks = target.masks()) masks->check_procedure(procedure.name);
+  Masks* masks = target.masks();
+  if (masks != nullptr) masks->check_procedure(procedure.name);
   auto [bound, note] = prepare_call(target.session(), procedure, by_position, by_name);
   ProcedureRun run{.name = tsql::display_name(procedure.name), .note = std::move(note)};
   bound.is_read = true;
   target.call().audit().resolved_statement(as_statement(bound));
 
   check_only_reads(target, procedure.name);
+  const auto call = [&run, &target, &sent = bound](db::RowSink& rows) {
+    run.outcome = target.lease().call(sent, rows);
+  };
   try {
-    run.outcome = target.lease().call(bound, sink);
+    if (masks != nullptr) {
+      masks->call_as_read(call, sink);
+    } else {
+      call(sink);
+    }
   } catch (const Error& error) {
     if (!error.has_number(db::error_number::missing_parameter)) throw;
     throw error.advising("See its parameters with list_procedures.");
